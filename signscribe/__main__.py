@@ -1,0 +1,5 @@
+import sys
+
+from signscribe.cli import main
+
+sys.exit(main())

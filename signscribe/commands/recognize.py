@@ -1,0 +1,31 @@
+"""Name the sign in each clip."""
+
+from argparse import ArgumentParser, Namespace
+
+from signscribe.commands import common
+from signscribe.recognizer import Recognition, Recognizer
+from signscribe.vocabulary import select_words
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("videos", nargs="+", metavar="VIDEO")
+    common.add_model_arguments(parser)
+    common.add_vocabulary_argument(parser)
+    parser.add_argument("--top-k", type=int, default=5, help="how many words to show")
+
+
+def run(flags: Namespace) -> int:
+    recognizer = Recognizer.from_pretrained(flags.model, tracker=flags.tracker)
+    words = [recognizer.labels[i] for i in select_words(recognizer.labels, flags.vocabulary)]
+
+    def answer(video: str) -> common.Answer:
+        result = recognizer(video, vocabulary=words, top_k=flags.top_k)
+        signs = [{"gloss": sign.gloss, "score": round(sign.score, 4)} for sign in result.signs]
+        return {"signs": signs, "confident": result.confident}, f"{video}: {_describe(result)}"
+
+    return common.answer_each(flags.videos, answer, flags)
+
+
+def _describe(result: Recognition) -> str:
+    words = ", ".join(f"{sign.gloss} {sign.score:.0%}" for sign in result.signs)
+    return result.reason or (words if result.confident else f"not sure: {words}")

@@ -1,0 +1,49 @@
+"""Where in a clip the signing is."""
+
+import numpy as np
+
+from signscribe.landmarks import RAISED_DEPTH, Landmarks
+
+MOTION_LAG = 0.12  # seconds before and after a frame over which its motion is measured
+MIN_MOTION = 0.06  # shoulder widths; less is the tracker's jitter or a person's sway
+MAX_PAUSE = 0.6  # seconds; hands that are down for longer have ended the sign
+MAX_STILL = 1.5  # seconds; so have hands that are up but still for longer
+HOLD = 0.2  # seconds of stillness that are kept at each end
+
+
+def hand_motion(landmarks: Landmarks) -> np.ndarray:
+    """frames × 2: how far each raised hand's five fastest joints move around each frame."""
+    steady = landmarks.normalized()
+    now = steady.hands[..., :2]
+    before, after = (
+        np.where(np.isnan(hands), now, hands)
+        for lag in (-MOTION_LAG, MOTION_LAG)
+        for hands in [steady.at(steady.times + lag).hands[..., :2]]
+    )
+    travel = np.linalg.norm(now - before, axis=-1) + np.linalg.norm(after - now, axis=-1)
+    return np.where(landmarks.hands_raised, np.sort(travel)[..., -5:].mean(axis=-1), 0)
+
+
+def runs(times: np.ndarray, chosen: np.ndarray, max_gap: float) -> list[np.ndarray]:
+    """The chosen frames' numbers, divided wherever more than `max_gap` seconds lie between."""
+    (frames,) = np.nonzero(chosen)
+    breaks = np.nonzero(np.diff(times[frames]) > max_gap)[0] + 1
+    return np.split(frames, breaks) if len(frames) else []
+
+
+def signing_span(landmarks: Landmarks) -> tuple[float, float] | None:
+    """Start and end of the main stretch of moving, raised hands. None if there is none."""
+    times = landmarks.times
+    moving = hand_motion(landmarks).max(axis=1, initial=0) > MIN_MOTION
+    depths = np.nan_to_num(landmarks.normalized().hands[..., 1].mean(axis=2), nan=RAISED_DEPTH)
+    # Height counts, so that reaching for the stop button loses to the sign.
+    weights = moving * (RAISED_DEPTH - depths.min(axis=1, initial=RAISED_DEPTH)).clip(0, 1)
+    best, span = 0.0, None
+    for raised in runs(times, landmarks.hands_raised.any(axis=1), MAX_PAUSE):
+        for run in runs(times[raised], moving[raised], MAX_STILL):
+            frames = raised[run]
+            if len(frames) > 1 and weights[frames].sum() > best:
+                best = weights[frames].sum()
+                start = max(times[frames[0]] - HOLD, times[raised[0]])
+                span = float(start), float(min(times[frames[-1]] + HOLD, times[raised[-1]]))
+    return span

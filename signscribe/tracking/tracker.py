@@ -1,0 +1,166 @@
+"""Which network runs on which frame. Hands run on every one; the rest only when needed."""
+
+import math
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from signscribe import landmarks
+from signscribe.landmarks import Landmarks
+from signscribe.tracking import geometry, hands
+from signscribe.tracking.body import HANGING_DEPTH, Body, find_people, follow_body, main_signer
+from signscribe.tracking.networks import Hand, Networks
+from signscribe.video import TIME_TOLERANCE, Frame
+
+TRACKING_FPS = 15  # the most frames a second that recognition reads
+
+# Seconds between runs.
+BODY_INTERVAL = 0.6  # while both hands are followed
+RESTING_ARM_INTERVAL = 0.16  # while an arm hangs, to notice it rise
+SEARCH_INTERVAL = 0.08  # for a hand that the arm says is up; doubles while it is not found
+FACE_INTERVAL = 0.16
+PEOPLE_INTERVAL = 0.25  # while nobody is in view, or somebody else might start to sign
+LONE_PERSON_INTERVAL = 2.0  # to notice a second person come in
+TILES_INTERVAL = 1.0
+SIGNER_PATIENCE = 2.0  # how long the signer may rest before another can take over
+
+
+class Tracker:
+    """Follows the main signer through one video or camera, a frame at a time."""
+
+    def __init__(self, networks: Networks, parallel: bool = True) -> None:
+        self._networks = networks
+        self._pool = ThreadPoolExecutor(1) if parallel else None
+        self._now = -math.inf
+        self._last: dict[str, float] = {}
+        self._crowded = False
+        self._follow(None)
+
+    def __call__(self, frame: Frame) -> np.ndarray:
+        """The frame's POINT_COUNT × 3 points, in units of the picture's height."""
+        self._now, image = frame
+        self._choose_signer(image)
+        if self._body:
+            self._update(image, self._body)
+        return self._points() / np.float32(image.shape[0])
+
+    def _follow(self, body: Body | None) -> None:
+        self._body = body
+        self._hands: hands.Pair = [None, None]
+        self._face: np.ndarray | None = None
+        self._misses = [0, 0]
+        self._last["body"] = self._now
+
+    def _since(self, event: str) -> float:
+        return self._now - self._last.get(event, -math.inf) + TIME_TOLERANCE
+
+    def _due(self, event: str, interval: float) -> bool:
+        if due := self._since(event) >= interval:
+            self._last[event] = self._now
+        return due
+
+    def _choose_signer(self, image: np.ndarray) -> None:
+        known = self._body
+        if known and self._since("signing") < SIGNER_PATIENCE:
+            return
+        alone = known and not self._crowded
+        if not self._due("people", LONE_PERSON_INTERVAL if alone else PEOPLE_INTERVAL):
+            return
+        people = find_people(self._networks, image, [geometry.whole_picture(image)], known)
+        if not people and self._due("tiles", TILES_INTERVAL):
+            people = find_people(self._networks, image, geometry.tiles(image))
+        self._crowded = len(people) > 1
+        if (signer := main_signer(people, image)) is not known:
+            self._follow(signer)
+
+    def _update(self, image: np.ndarray, body: Body) -> None:
+        jobs: dict[Any, Callable[[], Any]] = {}
+        if self._due("body", self._body_interval(image, body)):
+            jobs["body"] = partial(follow_body, self._networks, image, body.crop)
+        for side, hand in enumerate(self._hands):
+            if hand and body.depth(hand.joints[9]) < HANGING_DEPTH:
+                crop = geometry.hand_crop_from_joints(hand.joints)
+                jobs[side] = partial(hands.read_hand, self._networks, image, crop)
+        if self._due("face", FACE_INTERVAL):
+            jobs["face"] = partial(self._read_face, image, body)
+        results = self._run(jobs)
+        self._face = results.get("face", self._face)
+        self._hands = [results.get(0), results.get(1)]
+
+        lost = any(side in jobs and not results[side] for side in (0, 1))
+        if (lost or hands.are_one_hand(*self._hands)) and self._due("body", 2 * TIME_TOLERANCE):
+            results["body"] = follow_body(self._networks, image, body.crop)
+        if self._last["body"] == self._now:
+            self._body = results.get("body", body)
+            if self._body:
+                self._find_missing_hands(image, self._body)
+            else:
+                self._follow(None)
+                self._last.pop("people", None)
+        if any(hand and body.depth(hand.joints[9]) < 0.8 for hand in self._hands):
+            self._last["signing"] = self._now
+
+    def _body_interval(self, image: np.ndarray, body: Body) -> float:
+        intervals = [BODY_INTERVAL]
+        for side, hand in enumerate(self._hands):
+            if hand is None:
+                intervals.append(RESTING_ARM_INTERVAL)
+                if body.raises_hand(side, image):
+                    intervals.append(SEARCH_INTERVAL * 2 ** min(self._misses[side] // 3, 2))
+        return min(intervals)
+
+    def _find_missing_hands(self, image: np.ndarray, body: Body) -> None:
+        pair = hands.assign_to_arms(self._hands, body)
+
+        def find(side: int) -> Hand | None:
+            hand, other = hands.find_hand_on_arm(self._networks, image, body, side), pair[1 - side]
+            failed = hand is None or hands.are_one_hand(hand, other)
+            if failed and body.raises_hand(side, image):
+                return hands.find_hand_by_palm(self._networks, image, body, side, other)
+            return hand
+
+        missing = [side for side in (0, 1) if not pair[side] and body.shows_hand(side, image)]
+        found = self._run({side: partial(find, side) for side in missing})
+        self._hands = hands.assign_to_arms([found.get(side, pair[side]) for side in (0, 1)], body)
+        for side, hand in enumerate(self._hands):
+            self._misses[side] = self._misses[side] + 1 if side in missing and not hand else 0
+
+    def _read_face(self, image: np.ndarray, body: Body) -> np.ndarray | None:
+        mesh = self._face
+        if mesh is None:
+            return self._networks.face(image, body.face_crop)
+        return self._networks.face(image, geometry.face_crop(mesh, mesh[263] - mesh[33], 1.5))
+
+    def _run(self, jobs: dict[Any, Callable[[], Any]]) -> dict[Any, Any]:
+        """Run the first job on a second core, and the others here."""
+        if self._pool is None or len(jobs) < 2:
+            return {name: job() for name, job in jobs.items()}
+        first, *others = jobs
+        pending = self._pool.submit(jobs[first])
+        return {name: jobs[name]() for name in others} | {first: pending.result()}
+
+    def _points(self) -> np.ndarray:
+        points = np.full((landmarks.POINT_COUNT, 3), np.nan, np.float32)
+        if self._body:
+            points[landmarks.BODY] = self._body.points[list(landmarks.BODY_INDEX)] * [1, 1, 0]
+        if self._face is not None:
+            points[landmarks.FACE] = np.pad(
+                self._face[list(landmarks.FACE_INDEX)], [(0, 0), (0, 1)]
+            )
+        for side, part in enumerate([landmarks.LEFT_HAND, landmarks.RIGHT_HAND]):
+            if hand := self._hands[side]:
+                points[part] = hand.joints
+                points[landmarks.WRISTS][side, :2] = hand.joints[0, :2]
+        return points
+
+
+def track(frames: Iterable[Frame], networks: Networks, parallel: bool = True) -> Landmarks:
+    tracker = Tracker(networks, parallel)
+    times, points = [], []
+    for frame in frames:
+        times.append(frame.time)
+        points.append(tracker(frame))
+    return Landmarks.stack(times, points)

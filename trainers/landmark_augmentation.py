@@ -1,0 +1,104 @@
+"""Random changes to a batch of landmarks that leave each sign the same sign.
+
+Points are clips × steps × POINT_COUNT × (x, y, z, seen), as the processor gives them.
+"""
+
+import torch
+from torch import Tensor
+
+from signscribe import landmarks as parts
+from signscribe.models.landmark_features import mirror
+
+LEFT_ARM = [*range(21), parts.ELBOWS.start, parts.WRISTS.start]
+
+
+def augment(points: Tensor, steps: int, strength: float, one_handed: float) -> Tensor:
+    """`points` has more steps than the `steps` that come out, for the time warp to choose from."""
+    points = warp_time(points, steps, strength)
+    points = where(chance(points, one_handed), without_weaker_hand(points), points)
+    points = where(chance(points, 0.5), mirror(points), points)
+    vary_signer(points, strength)
+    vary_camera(points, strength)
+    lose_parts(points)
+    points[..., :3] *= points[..., 3:]
+    return points
+
+
+def chance(points: Tensor, probability: float) -> Tensor:
+    return torch.rand(len(points)) < probability
+
+
+def where(chosen: Tensor, changed: Tensor, points: Tensor) -> Tensor:
+    return torch.where(chosen[:, None, None, None], changed, points)
+
+
+def warp_time(points: Tensor, steps: int, strength: float) -> Tensor:
+    """Cut a little from each end, and let the pace drift."""
+    count, length = points.shape[:2]
+    knots = (torch.randn(count, 1, 4) * 0.45 * strength).exp()
+    pace = torch.nn.functional.interpolate(knots, steps, mode="linear")[:, 0].cumsum(dim=1)
+    share = (pace - pace[:, :1]) / (pace[:, -1:] - pace[:, :1])
+    head, tail = torch.rand(2, count, 1) ** 2 * 0.25 * strength
+    chosen = ((head + share * (1 - head - tail)) * (length - 1)).round().long()
+    return points[torch.arange(count)[:, None], chosen]
+
+
+def without_weaker_hand(points: Tensor) -> Tensor:
+    """As when the other arm holds a phone or a child. The hand that is left becomes the right."""
+    hands = points[:, :, parts.HANDS].unflatten(2, (2, 21))[:, :, :, 8]
+    seen = hands[..., 3]
+    height = ((parts.RAISED_DEPTH - hands[..., 1]).clamp(min=0) * seen).sum(dim=1)
+    travel = (hands[..., :2].diff(dim=1).norm(dim=-1) * seen[:, 1:] * seen[:, :-1]).sum(dim=1)
+    activity = height + 3 * travel
+    points = where(activity[:, 0] > 1.15 * activity[:, 1], mirror(points), points)
+    points[:, :, LEFT_ARM] = 0
+    return points
+
+
+def vary_signer(points: Tensor, strength: float) -> None:
+    """Other proportions, and other habits in placing and turning the hands."""
+    count, steps = points.shape[:2]
+    hands = points[:, :, parts.HANDS].unflatten(2, (2, 21))[..., :3]
+    palms = hands[:, :, :, 9:10].clone()
+    size = (torch.randn(count, 1, 1, 1) * 0.12 * strength).exp()
+    stretch = (torch.randn(count, 2, 1, 3) * torch.tensor([0.07, 0.07, 0.2]) * strength).exp()
+    turn = rotations(torch.randn(count, 2, 3) * 0.2 * strength) * stretch * size
+    local = (hands - palms).transpose(1, 2).flatten(2, 3) @ turn
+    local = local.unflatten(2, (steps, 21)).transpose(1, 2)
+    fingers = torch.randn(count, 1, 2, 21, 3) * 0.006 * strength
+    shift = (torch.randn(count, 1, 1, 2) * 0.05 + torch.randn(count, 1, 2, 2) * 0.025) * strength
+    hands[:] = palms + local + fingers
+    hands[..., :2] += shift[:, :, :, None]
+    points[:, :, parts.WRISTS, :2] += shift
+    points[:, :, parts.ELBOWS, :2] += torch.randn(count, 1, 2, 2) * 0.12 * strength
+    points[:, :, parts.FACE, :2] += torch.randn(count, 1, 1, 2) * 0.025 * strength
+
+
+def vary_camera(points: Tensor, strength: float) -> None:
+    """Tilt, shear, and shoulders that are wider or narrower than the rest suggests."""
+    count = len(points)
+    roll = rotations(torch.randn(count, 3) * torch.tensor([0, 0, 0.1]) * strength)
+    skew = torch.eye(3) + torch.randn(count, 3, 3) * torch.tensor([1, 1, 0]).outer(
+        torch.tensor([0.08, 0.08, 0])
+    ) * strength  # fmt: skip
+    zoom = (torch.randn(count, 1, 1) * 0.1 * strength).exp()
+    moved = points[..., :3].flatten(1, 2) @ (roll @ skew * zoom)
+    points[..., :3] = moved.unflatten(1, points.shape[1:3])
+    points[..., :2] += torch.randn(count, 1, 1, 2) * 0.05 * strength
+
+
+def lose_parts(points: Tensor) -> None:
+    """What a close shot cuts off, and what a tracker misses."""
+    count, steps = points.shape[:2]
+    hands = points[:, :, parts.HANDS].unflatten(2, (2, 21))
+    bottom_edge = 0.4 + 2 * torch.rand(count, 1, 1)
+    kept = (hands[:, :, :, 9, 1] < bottom_edge) & (torch.rand(count, steps, 2) > 0.05)
+    hands[..., 3] *= kept[..., None]
+    for part, probability in [(parts.FACE, 0.2), (parts.ELBOWS, 0.4), (parts.BODY, 0.15)]:
+        points[chance(points, probability), :, part, 3] = 0
+
+
+def rotations(vectors: Tensor) -> Tensor:
+    """Rotation matrices, each about a vector by its length in radians."""
+    cross = torch.linalg.cross(vectors[..., None, :], torch.eye(3).expand(*vectors.shape, 3))
+    return torch.linalg.matrix_exp(cross)

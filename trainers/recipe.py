@@ -1,0 +1,61 @@
+"""What a model must tell the shared loop."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+
+from trainers.options import TrainingOptions
+
+Batch = dict[str, Any]
+
+
+class Recipe(ABC):
+    """Its constructor loads the data and builds `model`, under the run's seed."""
+
+    model: torch.nn.Module
+    train_size: int
+    best_metric: str  # the key of `validate` whose highest value chooses the model
+    freezes_layers = False  # whether some parameters get no gradient on some steps
+
+    def __init__(self, options: TrainingOptions, accelerator: Accelerator) -> None:
+        self.options, self.accelerator = options, accelerator
+
+    def order(self, random: np.random.Generator, batch_size: int) -> np.ndarray:
+        """One epoch's training rows, in the order in which they fill the batches."""
+        return random.permutation(self.train_size)
+
+    @abstractmethod
+    def batch(self, rows: np.ndarray) -> Batch:
+        """Load and augment these training rows. Every random generator is seeded beforehand."""
+
+    @abstractmethod
+    def loss(self, model: torch.nn.Module, batch: Batch) -> torch.Tensor: ...
+
+    def optimizer(self) -> torch.optim.Optimizer:
+        """AdamW, with no decay on biases and norms."""
+        trained = [weight for weight in self.model.parameters() if weight.requires_grad]
+        groups = [
+            {"params": [weight for weight in trained if weight.dim() > 1]},
+            {"params": [weight for weight in trained if weight.dim() <= 1], "weight_decay": 0.0},
+        ]
+        return torch.optim.AdamW(
+            groups, self.options.learning_rate, weight_decay=self.options.weight_decay
+        )
+
+    def before_step(self, epoch: float) -> None:  # noqa: B027
+        """A place to freeze or unfreeze layers. It must depend on `epoch` alone, for resuming."""
+
+    @abstractmethod
+    def validate(self) -> dict[str, float]:
+        """Every process calls this and gets the same figures. Empty without validation rows."""
+
+    @abstractmethod
+    def save(self, folder: Path) -> None:
+        """Write a model that `from_pretrained` loads."""
+
+    def finish(self, folder: Path) -> None:  # noqa: B027
+        """Every process calls this once the best model lies in `folder`: report and card."""
