@@ -3,10 +3,10 @@
 import argparse
 from collections.abc import Sequence
 
-from signscribe.commands import recognize
+from signscribe.commands import app, recognize
 from signscribe.errors import plain_errors
 
-COMMANDS = [recognize]
+COMMANDS = [app, recognize]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
