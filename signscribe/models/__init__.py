@@ -3,9 +3,13 @@
 from transformers import AutoConfig, AutoModel, AutoProcessor
 
 from signscribe.models.landmarks import LandmarkConfig, LandmarkModel
-from signscribe.processors import LandmarkProcessor
+from signscribe.models.movinet import MoViNetConfig, MoViNetModel
+from signscribe.processors import LandmarkProcessor, PictureProcessor
 
-for config, model, processor in [(LandmarkConfig, LandmarkModel, LandmarkProcessor)]:
+for config, model, processor in [
+    (LandmarkConfig, LandmarkModel, LandmarkProcessor),
+    (MoViNetConfig, MoViNetModel, PictureProcessor),
+]:
     AutoConfig.register(config.model_type, config)
     AutoModel.register(config, model)
     AutoProcessor.register(config, processor)

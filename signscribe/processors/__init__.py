@@ -2,5 +2,6 @@
 
 from signscribe.processors.base import Processor
 from signscribe.processors.landmarks import LandmarkProcessor
+from signscribe.processors.pictures import PictureProcessor
 
-__all__ = ["LandmarkProcessor", "Processor"]
+__all__ = ["LandmarkProcessor", "PictureProcessor", "Processor"]

@@ -1,0 +1,59 @@
+"""The stock VideoMAE classifier, with the output that every encoder has."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor
+
+from signscribe.errors import ModelError
+from signscribe.models.output import EncoderOutput
+from signscribe.processors.pictures import PictureProcessor
+
+STOCK_PROCESSOR_FILES = "*processor_config.json"
+
+
+class VideoMAEForVideoClassification(transformers.VideoMAEForVideoClassification):
+    """It keeps the stock name and weights, so what it saves needs nothing from Signscribe."""
+
+    def forward(self, pixel_values: Tensor) -> EncoderOutput:  # type: ignore[override]
+        """An embedding is the mean over the picture of one tubelet, usually two frames."""
+        # The backbone may be in half precision. The head never is, so scores keep their digits.
+        tokens = self.videomae(pixel_values.to(self.videomae.dtype)).last_hidden_state
+        steps = self.config.num_frames // self.config.tubelet_size
+        embeddings = tokens.unflatten(1, (steps, -1)).mean(dim=2, dtype=torch.float32)
+        if self.fc_norm is None:
+            pooled = tokens[:, 0].float()
+        else:
+            embeddings, pooled = self.fc_norm(embeddings), self.fc_norm(embeddings.mean(dim=1))
+        return EncoderOutput(embeddings=embeddings, logits=self.classifier(pooled))
+
+
+def read_stock_processor(config: Any, folder: Path | None = None) -> PictureProcessor:
+    """What a checkpoint's own files prescribe. Without any, ImageNet's mean and deviation."""
+    sides = (
+        config.image_size if isinstance(config.image_size, list | tuple) else [config.image_size]
+    )
+    if len(set(sides)) > 1:
+        raise ModelError(f"{folder} reads pictures that are not square, which is not supported")
+    if folder is None or not any(folder.glob(STOCK_PROCESSOR_FILES)):
+        return PictureProcessor(config.num_frames, sides[0])
+    try:
+        stock: Any = transformers.VideoMAEVideoProcessor.from_pretrained(folder)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"{folder} has damaged preprocessing settings: {error}") from error
+    mean, std = (stock.image_mean, stock.image_std) if stock.do_normalize else ([0] * 3, [1] * 3)
+    shorter_side = stock.size.get("shortest_edge") or sides[0]
+    share = min(1.0, sides[0] / shorter_side)
+    return PictureProcessor(config.num_frames, sides[0], list(mean), list(std), share)
+
+
+def write_stock_processor(processor: PictureProcessor, folder: Path) -> None:
+    """The settings that `pipeline("video-classification")` reads."""
+    transformers.VideoMAEImageProcessor(
+        size={"shortest_edge": round(processor.size / processor.crop_share)},
+        crop_size={"height": processor.size, "width": processor.size},
+        image_mean=list(processor.mean),
+        image_std=list(processor.std),
+    ).save_pretrained(folder)
