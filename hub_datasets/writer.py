@@ -97,6 +97,7 @@ class DatasetWriter:
         if self._repo:
             shards = f"{DATA}/*.parquet"
             self._repo.upload(self.path, "Upload the dataset", [CARD, shards], replace=[shards])
+            print(f"Pushed to {self._repo.id}")
 
     def _record(self) -> list[str]:
         """The fingerprint of the options and, once the dataset is whole, that of the inputs."""

@@ -1,1 +1,1 @@
-"""Card templates, and their renderer."""
+"""Cards for datasets, models and Spaces, and the upload of all three to the Hub."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+import yaml
 from huggingface_hub import DatasetCard, DatasetCardData
 
-from model_cards.credits import Credit
+from model_cards.credits import CORPORA, Credit
 from model_cards.rendering import render
 
 SIZE_CATEGORIES = {1e3: "n<1K", 1e4: "1K<n<10K", 1e5: "10K<n<100K", 1e6: "100K<n<1M"}
@@ -34,10 +36,22 @@ class Tally:
 @dataclass(frozen=True)
 class DatasetFacts:
     name: str
-    credits: Sequence[Credit] = ()  # `credits_of` gives those of a dataset that this one comes from
+    credits: Sequence[Credit] = ()  # `facts_of` gives those of a dataset that this one comes from
     description: str = ""
     labels: Sequence[str] | None = None  # None unless each row is one word
     tally: Tally | None = None
+
+
+def facts_of(dataset: str) -> DatasetFacts:
+    """The name and credits on the card of a folder or a Hub id, so that they carry on."""
+    local = Path(dataset).is_dir()
+    name = Path(dataset).resolve().name if local else dataset
+    try:
+        card = DatasetCard.load(Path(dataset) / "README.md" if local else dataset, "dataset")
+    except (OSError, ValueError, yaml.YAMLError):
+        return DatasetFacts(name)  # a dataset need not have a card
+    credits = [credit for credit in CORPORA if credit.name in (card.data.get("tags") or ())]
+    return DatasetFacts(card.data.get("pretty_name") or name, credits)
 
 
 def dataset_card(

@@ -35,7 +35,13 @@ class HubRepo:
         return cls(api, repo_id, kind)
 
     def upload(
-        self, folder: Path, message: str, patterns: Sequence[str], replace: Sequence[str] = ()
+        self,
+        folder: Path,
+        message: str,
+        patterns: Sequence[str] = ("*",),
+        *,
+        ignore: Sequence[str] = (),
+        replace: Sequence[str] = (),
     ) -> None:
         """Commit the files that match `patterns`, and drop others there that match `replace`."""
         with _explained(f"The push to {self.id} failed. {folder} is whole, so run this again"):
@@ -45,9 +51,9 @@ class HubRepo:
                 folder_path=folder,
                 commit_message=message,
                 allow_patterns=list(patterns),
+                ignore_patterns=list(ignore),
                 delete_patterns=list(replace) or None,
             )
-        print(f"Pushed to {self.id}")
 
 
 @contextmanager

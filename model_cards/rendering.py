@@ -21,7 +21,7 @@ def as_text(value: Any) -> str:
     """On one line, and with nothing that Markdown or HTML would act on."""
     if isinstance(value, Markdown):
         return value
-    return MARKUP.sub(lambda match: f"&#{ord(match[0])};", " ".join(str(value).split()))
+    return MARKUP.sub(lambda match: f"&#{ord(match[0])};", re.sub(r"\s+", " ", str(value)))
 
 
 def render(kind: type[Card], template: str, metadata: CardData, **values: Any) -> Card:
@@ -35,4 +35,5 @@ def render(kind: type[Card], template: str, metadata: CardData, **values: Any) -
     )
     environment.filters["markdown"] = Markdown
     body = environment.get_template(template).render(values)
+    body = re.sub(r"\n{3,}", "\n\n", body).strip()
     return kind(f"---\n{metadata.to_yaml()}\n---\n\n{body}\n")

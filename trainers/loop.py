@@ -16,6 +16,7 @@ from trainers.batches import Batches, seed_everything
 from trainers.options import TrainingOptions
 from trainers.recipe import Batch, Recipe
 from trainers.run_folder import Progress, RunFolder
+from trainers.uploads import Uploads
 
 Options = TypeVar("Options", bound=TrainingOptions)
 
@@ -31,6 +32,7 @@ def train(make_recipe: Callable[[Options, Accelerator], Recipe], options: Option
         kwargs_handlers=[distribution],
     )
     folder = RunFolder(options, accelerator)
+    uploads = Uploads(options, accelerator)
     seed_everything(options.seed)
     recipe = make_recipe(options, accelerator)
     if not recipe.train_size:
@@ -74,9 +76,12 @@ def train(make_recipe: Callable[[Options, Accelerator], Recipe], options: Option
             if validating:
                 _validate(recipe, progress)
                 folder.save(recipe, progress)
+                if progress.step < batches.steps:
+                    uploads.push_checkpoint(progress.step)
 
     recipe.finish(folder.path)
     accelerator.end_training()
+    uploads.push_model()
     return progress
 
 

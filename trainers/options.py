@@ -32,6 +32,10 @@ class TrainingOptions:
     report_to: str = option("tensorboard", "one of Accelerate's trackers, or none")
     dataloader_num_workers: int = 0
 
+    push_to_hub: bool = option(False, "upload checkpoints while training, and the final model")
+    hub_model_id: str | None = option(None, "default: the name of output_dir, in your account")
+    public: bool = option(False, "let anybody download the pushed model")
+
     def __post_init__(self) -> None:
         for name in (
             "num_train_epochs",

@@ -1,6 +1,8 @@
 """What a model must tell the shared loop."""
 
+import dataclasses
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,7 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 
+from model_cards.model import Result, Task, write_model_card
 from trainers.options import TrainingOptions
 
 Batch = dict[str, Any]
@@ -59,3 +62,12 @@ class Recipe(ABC):
 
     def finish(self, folder: Path) -> None:  # noqa: B027
         """Every process calls this once the best model lies in `folder`: report and card."""
+
+    def write_card(self, folder: Path, task: Task, results: Sequence[Result], **facts: Any) -> None:
+        """For `finish`. `facts` are further arguments of `write_model_card`."""
+        if self.accelerator.is_main_process:
+            options = self.options
+            settings, hub_id = dataclasses.asdict(options), options.hub_model_id
+            write_model_card(
+                folder, task, options.dataset, results, settings=settings, hub_id=hub_id, **facts
+            )

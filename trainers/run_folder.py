@@ -25,6 +25,9 @@ INCIDENTAL_OPTIONS = {
     "logging_steps",
     "report_to",
     "dataloader_num_workers",
+    "push_to_hub",
+    "hub_model_id",
+    "public",
 }
 
 
