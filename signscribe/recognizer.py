@@ -1,19 +1,23 @@
 """A clip of one sign → ranked words."""
 
+import copy
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from signscribe.clip import Clip
-from signscribe.encoder import Encoder
+from signscribe.encoder import Encoder, Encoding
 from signscribe.errors import SignscribeError
 from signscribe.landmarks import Landmarks
 from signscribe.span import signing_span
+from signscribe.taught import Prototypes, TaughtSigns
 from signscribe.tracking import TRACKING_FPS, Networks, track
 from signscribe.video import Source, read_frames
-from signscribe.vocabulary import Vocabulary, select_words
+from signscribe.vocabulary import Vocabulary, fold, select_words
 
 MAX_CLIP_SECONDS = 300
 REST_MARGIN = 0.6  # seconds kept around the signing, as training clips have
@@ -43,6 +47,7 @@ class Recognizer:
     def __init__(self, encoder: Encoder, networks: Networks) -> None:
         self.encoder, self.networks = encoder, networks
         self.labels = encoder.labels
+        self._taught: Prototypes | None = None
 
     @classmethod
     def from_pretrained(
@@ -50,9 +55,24 @@ class Recognizer:
         model: str | os.PathLike[str] | None = None,
         *,
         tracker: str | os.PathLike[str] | None = None,
+        signs: TaughtSigns | str | os.PathLike[str] | None = None,
     ) -> Self:
         """`model` and `tracker` are each a folder or a Hub id, or None for the default."""
-        return cls(Encoder.from_pretrained(model), Networks(tracker))
+        recognizer = cls(Encoder.from_pretrained(model), Networks(tracker))
+        return recognizer if signs is None else recognizer.with_signs(signs)
+
+    def with_signs(self, signs: TaughtSigns | str | os.PathLike[str]) -> Self:
+        """A recogniser that also knows these taught signs, or those of this file."""
+        taught = signs if isinstance(signs, TaughtSigns) else TaughtSigns.load(signs)
+        prototypes = Prototypes(taught, self.landmark_encoder) if taught.examples else None
+        twin = copy.copy(self)
+        twin._taught = prototypes
+        return twin
+
+    @cached_property
+    def landmark_encoder(self) -> Encoder:
+        """For work that has no pictures. The shipped model stands in for one that needs them."""
+        return Encoder.from_pretrained() if self.encoder.processor.needs_pictures else self.encoder
 
     def __call__(
         self, video: Source, *, vocabulary: Vocabulary | None = None, top_k: int = 5
@@ -72,8 +92,42 @@ class Recognizer:
             return Recognition([], reason=reason, landmarks=landmarks)
         first, last = clip.extent()
         sign = clip.cut(max(first, span[0] - REST_MARGIN), min(last, span[1] + REST_MARGIN))
-        logits = self.encoder([sign]).logits[0, words]
-        scores = np.exp(logits - np.logaddexp.reduce(logits))
+        encoding = self.encoder([sign])
+        names, scores = [self.labels[word] for word in words], _softmax(encoding.logits[0, words])
+        if self._taught:
+            names, scores = self._with_taught(self._taught, sign, encoding, names, scores)
         ranked = np.argsort(-scores, kind="stable")[:top_k]
-        signs = [Sign(self.labels[words[index]], float(scores[index])) for index in ranked]
+        signs = [Sign(names[index], float(scores[index])) for index in ranked]
         return Recognition(signs, signs[0].score >= CONFIDENT_SCORE, landmarks=landmarks)
+
+    def best_guesses(self, pieces: Sequence[Landmarks]) -> list[tuple[int, float]]:
+        """The number and the score of each piece's likeliest sign, from its landmarks alone."""
+        scores = self._all_scores(self.landmark_encoder([Clip(None, piece) for piece in pieces]))
+        return [(int(row.argmax()), float(row.max())) for row in scores]
+
+    def _all_scores(self, encoding: Encoding) -> np.ndarray:
+        """Of the landmark encoder's words, and then of the taught signs."""
+        taught = [self._taught.logits(encoding)] if self._taught else []
+        return _softmax(np.concatenate([encoding.logits, *taught], axis=1))
+
+    def _with_taught(
+        self,
+        taught: Prototypes,
+        sign: Clip,
+        encoding: Encoding,
+        names: list[str],
+        scores: np.ndarray,
+    ) -> tuple[list[str], np.ndarray]:
+        """Taught signs take their share first, and the vocabulary's words divide the rest."""
+        if self.landmark_encoder is not self.encoder:
+            encoding = self.landmark_encoder([sign])
+        shares = self._all_scores(encoding)[0, -len(taught.names) :]
+        totals = dict(zip(names, scores * (1 - shares.sum()), strict=True))
+        for name, share in zip(taught.names, shares, strict=True):
+            name = fold(name) if fold(name) in totals else name  # a home sign for a known word
+            totals[name] = totals.get(name, 0) + share
+        return list(totals), np.array(list(totals.values()))
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    return np.exp(logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True))

@@ -30,6 +30,10 @@ def add_vocabulary_argument(parser: ArgumentParser) -> None:
     )
 
 
+def add_signs_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--signs", metavar="SIGNS.json", help="also recognise these taught signs")
+
+
 def answer_each(videos: Sequence[str], answer: Callable[[str], Answer], flags: Namespace) -> int:
     """Print each video's answer in order, going on after a failure. Returns the exit status."""
     status = 0

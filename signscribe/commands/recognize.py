@@ -11,11 +11,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("videos", nargs="+", metavar="VIDEO")
     common.add_model_arguments(parser)
     common.add_vocabulary_argument(parser)
+    common.add_signs_argument(parser)
     parser.add_argument("--top-k", type=int, default=5, help="how many words to show")
 
 
 def run(flags: Namespace) -> int:
-    recognizer = Recognizer.from_pretrained(flags.model, tracker=flags.tracker)
+    recognizer = Recognizer.from_pretrained(flags.model, tracker=flags.tracker, signs=flags.signs)
     words = [recognizer.labels[i] for i in select_words(recognizer.labels, flags.vocabulary)]
 
     def answer(video: str) -> common.Answer:
