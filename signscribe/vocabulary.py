@@ -26,7 +26,9 @@ def fold(word: str) -> str:
     return " ".join(plain.casefold().split())
 
 
-def select_words(labels: Sequence[str], vocabulary: Vocabulary | None) -> list[int]:
+def select_words(
+    labels: Sequence[str], vocabulary: Vocabulary | None, owner: str = "The model"
+) -> list[int]:
     """The positions in `labels` of a vocabulary's words. None selects them all."""
     if vocabulary is None:
         return list(range(len(labels)))
@@ -39,9 +41,9 @@ def select_words(labels: Sequence[str], vocabulary: Vocabulary | None) -> list[i
         words = {fold(line) for line in read_text(vocabulary).splitlines()}
     words.discard("")
     if unknown := sorted(words.difference(known)):
-        raise SignscribeError(f"The model does not know {_with_suggestions(unknown, known)}")
+        raise SignscribeError(f"{owner} does not know {_with_suggestions(unknown, known)}")
     if not words:
-        raise SignscribeError("The vocabulary holds no word that the model knows")
+        raise SignscribeError(f"{owner} knows no word of the vocabulary")
     return [index for index, label in enumerate(known) if label in words]
 
 
