@@ -1,6 +1,7 @@
 """American Sign Language video into English."""
 
 import importlib
+import os
 
 import wrapt
 
@@ -8,6 +9,10 @@ from signscribe.errors import SignscribeError
 from signscribe.recognizer import Recognition, Recognizer, Sign
 
 __all__ = ["Recognition", "Recognizer", "Sign", "SignscribeError"]
+
+# Both libraries report on their use unless told not to, and read these as they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 # AutoModel learns our classes once a program imports transformers. The default model runs
 # without it, and starts seconds sooner.

@@ -3,10 +3,10 @@
 import argparse
 from collections.abc import Sequence
 
-from signscribe.commands import app, recognize
+from signscribe.commands import app, export, recognize
 from signscribe.errors import plain_errors
 
-COMMANDS = [app, recognize]
+COMMANDS = [app, recognize, export]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from signscribe.clip import Clip
 from signscribe.errors import ModelError
+from signscribe.exported import GRAPH_FILE, Graph
 from signscribe.hub import read_json, resolve
 from signscribe.processors.base import Inputs, Processor
 
@@ -38,6 +39,12 @@ class Encoder:
         config = read_json(folder / "config.json")
         if "id2label" not in config:
             raise ModelError(f"{name} is not a model that recognises signs")
+
+        if (folder / GRAPH_FILE).is_file():
+            graph = Graph(folder / GRAPH_FILE)
+            return cls(
+                folder, config, Processor.from_pretrained(folder), lambda x: Encoding(*graph(x))
+            )
 
         from signscribe.models.loading import load_network  # imports PyTorch
 

@@ -72,8 +72,17 @@ class Block(nn.Module):
         return steps + self.layer(self.norm(steps)) * self.skip(torch.ones_like(steps[:, :1, :1]))
 
 
+class StepNorm(nn.BatchNorm1d):
+    """Batch norm over all steps of all clips."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return super().forward(input.flatten(0, 1)).view_as(input)
+
+
 def _stream(inputs: int, hidden: int, outputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(inputs, hidden), nn.SiLU(), nn.Linear(hidden, outputs))
+    return nn.Sequential(
+        nn.Linear(inputs, hidden), StepNorm(hidden), nn.SiLU(), nn.Linear(hidden, outputs)
+    )
 
 
 class LandmarkModel(PreTrainedModel):
@@ -88,24 +97,25 @@ class LandmarkModel(PreTrainedModel):
         self.hand = _stream(features.HAND_FEATURES, width, width)
         self.body = _stream(features.BODY_FEATURES, 32, 32)
         self.face = _stream(features.FACE_FEATURES, 32, 32)
-        self.join = nn.Linear(2 * width + 64, width)
+        self.join = nn.Sequential(nn.Linear(2 * width + 64, width), StepNorm(width))
         kinds = {"c": Convolution, "a": Attention}
         self.blocks = nn.Sequential(*(Block(kinds[k](width), config) for k in config.layers))
         self.head = nn.Sequential(nn.LayerNorm(width), _stream(width, 2 * width, width))
         self.focus = nn.Linear(width, 1)
+        self.center = StepNorm(width)
         self.dropout = nn.Dropout(config.dropout)
         self.words = nn.Linear(width, config.num_labels, bias=False)
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
-        if isinstance(module, nn.Linear | nn.Conv2d | nn.LayerNorm):
+        if isinstance(module, nn.Linear | nn.Conv2d | nn.LayerNorm | StepNorm):
             module.reset_parameters()
 
     def forward(self, points: Tensor) -> EncoderOutput:
         """`points` as `LandmarkProcessor` gives them. Logits are read from the mean embedding."""
         mirrored = features.mirror(points)
         hands = self.hand(features.hand_features(torch.cat([points, mirrored])))
-        right, left = hands.chunk(2)
+        right, left = hands.unflatten(0, (2, -1))
         if self.training:
             embeddings = self._embed(points, right, left)
         else:
@@ -120,4 +130,4 @@ class LandmarkModel(PreTrainedModel):
         face = self.face(features.face_features(points))
         steps = self.blocks(self.join(torch.cat([right, left, body, face], dim=-1)))
         # Lifting and lowering the hands says little, so each step is weighted.
-        return self.head(steps) * self.focus(steps).softmax(dim=1) * steps.shape[1]
+        return self.center(self.head(steps) * (2 * self.focus(steps).sigmoid()))
