@@ -1,11 +1,13 @@
 """A dataset's rows as the clips that processors read."""
 
+import copy
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import datasets
 import numpy as np
@@ -13,11 +15,12 @@ from tqdm.auto import tqdm
 
 from hub_datasets.landmark_cache import cached_landmarks
 from signscribe.clip import Clip
-from signscribe.errors import SignscribeError
+from signscribe.errors import SignscribeError, VideoError
 from signscribe.landmarks import Landmarks
 from signscribe.processors import Processor
 
 TRACKING_BATCH = 64  # videos in memory at a time
+FEW_VIDEOS = 16  # are tracked as they are read, sooner than worker processes would start
 
 
 def open_dataset(name: str) -> datasets.DatasetDict:
@@ -58,8 +61,29 @@ class Clips(Sequence[Clip]):
     def __iter__(self) -> Iterator[Clip]:
         return (self[index] for index in range(len(self)))
 
+    @property
+    def has_video(self) -> np.ndarray:
+        return _filled(self.rows, "video")
+
+    def name(self, row: int) -> str:
+        named = "video_id" in self.rows.column_names
+        return str(self._table[int(row)]["video_id"][0].as_py() if named else row)
+
+    @contextmanager
+    def naming(self, row: int) -> Iterator[None]:
+        """Say which row it was whose video could not be read."""
+        try:
+            yield
+        except VideoError as error:
+            raise VideoError(f"Clip {self.name(row)} of the dataset: {error}") from error
+
+    def select(self, rows: np.ndarray) -> Self:
+        chosen = copy.copy(self)
+        chosen.rows, chosen._table = self.rows.select(rows), self._table.select(rows)
+        return chosen
+
     def _track(self, rows: list[int]) -> None:
-        if not rows:
+        if len(rows) <= FEW_VIDEOS:
             return
         with (
             ProcessPoolExecutor(os.cpu_count(), get_context("spawn")) as pool,

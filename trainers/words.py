@@ -1,24 +1,28 @@
-"""What the recipes of all three encoders share: word labels, validation and saving."""
+"""What the recipes of all three encoders share: word labels, validation and the report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import datasets
 import numpy as np
 import torch
 from accelerate import Accelerator
-from accelerate.utils import gather_object
-from transformers import PreTrainedModel
 
+from model_cards.model import Result
 from signscribe.errors import SignscribeError
 from signscribe.processors.base import Inputs, Processor
 from trainers.clips import Clips, open_dataset
 from trainers.options import TrainingOptions
 from trainers.recipe import Recipe
+from trainers.report import write_report
+from trainers.report_options import ReportOptions
+from trainers.sharing import share_rows
+from trainers.word_report import limits_of
 
 
 class WordRecipe(Recipe):
-    model: PreTrainedModel
+    model: Any  # a `PreTrainedModel`, unless `save` is replaced
     best_metric = "top1"
 
     def __init__(
@@ -40,7 +44,21 @@ class WordRecipe(Recipe):
             self.validation_clips = Clips(validation, processor)
         self.labels: list[str] = label.names
         self.train_labels = torch.tensor(list(self.train_clips.rows["label"]))
+        self.validation_labels = np.array(list(self.validation_clips.rows["label"]), int)
         self.train_size = len(self.train_clips)
+        if not self.train_size:
+            raise SignscribeError(
+                f"{options.dataset} has no training rows that this model can read"
+            )
+
+    def keep(self, words: np.ndarray, train_rows: np.ndarray) -> None:
+        """Narrow the task to these ascending word numbers, and train on only these rows."""
+        (validation_rows,) = np.nonzero(np.isin(self.validation_labels, words))
+        self.labels = [self.labels[word] for word in words]
+        self.train_clips, self.train_size = self.train_clips.select(train_rows), len(train_rows)
+        self.train_labels = torch.searchsorted(torch.tensor(words), self.train_labels[train_rows])
+        self.validation_clips = self.validation_clips.select(validation_rows)
+        self.validation_labels = np.searchsorted(words, self.validation_labels[validation_rows])
 
     @property
     def label_settings(self) -> dict[str, dict]:
@@ -65,13 +83,34 @@ class WordRecipe(Recipe):
     def validate(self) -> dict[str, float]:
         if not self.validation_clips:
             return {}
-        labels = np.array(list(self.validation_clips.rows["label"]))
-        hits = np.argsort(-self.validation_logits())[:, :5] == labels[:, None]
+        hits = np.argsort(-self.validation_logits())[:, :5] == self.validation_labels[:, None]
         return {"top1": float(hits[:, 0].mean()), "top5": float(hits.any(axis=1).mean())}
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
         self.processor.save_pretrained(folder)
+
+    def card_facts(self) -> dict[str, Any]:
+        """What this kind of model adds to its card, as arguments of `write_model_card`."""
+        return {}
+
+    def finish(self, folder: Path) -> None:
+        results, limits = [], []
+        if self.validation_clips:
+            report = write_report(
+                ReportOptions(
+                    model=str(folder),
+                    dataset=self.options.dataset,
+                    split="validation",
+                    output_dir=str(folder),
+                    overwrite_output_dir=True,
+                )
+            )
+            metrics = {name: report["metrics"][name] for name in ("top1", "top5", "f1")}
+            results = [Result("validation", metrics, report["metrics"]["clips"])]
+            limits = limits_of(report)
+        facts = {"labels": self.labels, "limits": limits} | self.card_facts()
+        self.write_card(folder, "words", results, **facts)
 
 
 def predict(
@@ -82,10 +121,11 @@ def predict(
     accelerator: Accelerator,
 ) -> np.ndarray:
     """Logits of rows 0 to `count`. Processes share the rows unpadded, so each counts once."""
-    logits = []
-    with accelerator.split_between_processes(list(range(count))) as rows:
+
+    def work(rows: range) -> Iterator[np.ndarray]:
         for start in range(0, len(rows), batch_size):
             inputs = Processor.stack([inputs_of(row) for row in rows[start : start + batch_size]])
             tensors = {k: torch.from_numpy(v).to(accelerator.device) for k, v in inputs.items()}
-            logits += list(model(**tensors).logits.float().cpu().numpy())
-    return np.stack(gather_object(logits))
+            yield from model(**tensors).logits.float().cpu().numpy()
+
+    return np.stack(share_rows(work, count))

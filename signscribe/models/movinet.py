@@ -16,6 +16,12 @@ Stage = tuple[int, int, list[tuple[int, int, int]]]
 
 # fmt: off
 VARIANTS: dict[str, dict[str, Any]] = {
+    # Not one of the paper's: small enough to train on a CPU.
+    "mini": {"stem_width": 16, "head_width": 192, "stages": [
+        (24, 2, [(1, 3, 32)]),
+        (48, 2, [(1, 3, 96), (3, 3, 96)]),
+        (80, 2, [(1, 3, 160), (3, 3, 192), (3, 3, 192)]),
+    ]},
     "a0": {"stem_width": 8, "head_width": 480, "stages": [
         (8, 2, [(1, 5, 24)]),
         (32, 2, [(3, 3, 80), (3, 3, 80), (3, 3, 80)]),

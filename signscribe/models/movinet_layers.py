@@ -1,9 +1,10 @@
 """MoViNet's building blocks (Kondratyuk et al., 2021).
 
 Features are (frames · clips) × channels × height × width, frame by frame. So all that does not
-look across time is a plain 2D layer, and a shift in time is a slice that copies nothing.
+look across time is a plain 2D layer.
 """
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 import torch
@@ -28,15 +29,17 @@ class Timeline:
     def by_frame(self, features: Tensor) -> Tensor:
         return features.unflatten(0, (self.frames, -1))
 
-    def padded(self, layer: nn.Module, frames: Tensor, count: int) -> Tensor:
-        """With `count` more frames: those that came before, or else zeros."""
-        blank = frames.new_zeros(count, *frames.shape[1:])
+    def overlap(self, layer: nn.Module, terms: list[Tensor]) -> Tensor:
+        """Add up the terms, each a frame later than the next. What spills over is remembered."""
+        spill = len(terms) - 1
+        total, *others = (_delayed(term, spill - step, step) for step, term in enumerate(terms))
+        total = sum(others, total)
         if not self.causal:
-            return torch.cat([blank[: count // 2], frames, blank[count // 2 :]])
-        before, _ = self.state.get(layer, (blank, 0))
-        joined = torch.cat([before, frames])
-        self.state[layer] = joined[-count:], count
-        return joined
+            return total[spill // 2 : spill // 2 + self.frames]
+        if layer in self.state:
+            total = total + _delayed(self.state[layer][0], 0, self.frames)
+        self.state[layer] = total[self.frames :], spill
+        return total[: self.frames]
 
     def mean(self, layer: nn.Module, frames: Tensor) -> Tensor:
         """For each frame, the mean over the frames that it may see."""
@@ -47,6 +50,10 @@ class Timeline:
         self.state[layer] = totals[-1], seen + self.frames
         counts = torch.arange(1, self.frames + 1, device=frames.device) + seen
         return (totals / counts[:, None, None]).to(frames.dtype)
+
+
+def _delayed(frames: Tensor, before: int, after: int) -> Tensor:
+    return functional.pad(frames, [0, 0] * (frames.dim() - 1) + [before, after])
 
 
 def convolution(
@@ -68,25 +75,16 @@ class Depthwise(nn.Conv3d):
         )
 
     def forward(self, features: Tensor, timeline: Timeline) -> Tensor:  # type: ignore[override]
-        if self.stride[-1] > 1 and features.is_cpu and features.dtype == torch.bfloat16:
-            # On a CPU, this layer's gradient takes thirty times as long in bf16.
-            with torch.autocast("cpu", enabled=False):
-                return self._mix(features.to(self.weight.dtype), timeline).to(features.dtype)
-        return self._mix(features, timeline)
-
-    def _mix(self, features: Tensor, timeline: Timeline) -> Tensor:
-        first, *others = self.weight.unbind(dim=2)
-        if not others:
-            return self._convolve(features, first)
-        # Channels go last while frames are joined, which keeps that layout in memory.
-        frames = timeline.by_frame(features.permute(0, 2, 3, 1))
-        frames = timeline.padded(self, frames, len(others))
-        total, *terms = (
-            self._convolve(shifted.flatten(0, 1).permute(0, 3, 1, 2), kernel)
-            for shift, kernel in enumerate([first, *others])
-            for shifted in [frames[shift : shift + timeline.frames]]
-        )
-        return sum(terms, total)
+        # On a CPU, a strided layer's gradient takes thirty times as long in bf16.
+        precise = self.stride[-1] > 1 and features.is_cpu and torch.is_autocast_enabled("cpu")
+        with torch.autocast("cpu", enabled=False) if precise else nullcontext():
+            source = features.float() if precise else features
+            terms = [self._convolve(source, kernel) for kernel in self.weight.unbind(dim=2)]
+        if len(terms) == 1:
+            return terms[0].to(features.dtype)
+        # Channels go last while frames are shifted, which keeps that layout in memory.
+        terms = [timeline.by_frame(term.to(features.dtype).permute(0, 2, 3, 1)) for term in terms]
+        return timeline.overlap(self, terms).flatten(0, 1).permute(0, 3, 1, 2)
 
     def _convolve(self, features: Tensor, kernel: Tensor) -> Tensor:
         padding = kernel.shape[-1] // 2
