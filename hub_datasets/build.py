@@ -16,7 +16,7 @@ from hub_datasets.options import BuildOptions, WordOptions
 from hub_datasets.parquet import LANDMARKS, Row, sentence_features, word_features
 from hub_datasets.parts import plan_parts, run_parts
 from hub_datasets.tally import flag_duplicates, print_tally, tally
-from hub_datasets.writer import DatasetWriter, fingerprint
+from hub_datasets.writer import DatasetWriter
 from model_cards.dataset import DatasetFacts
 from signscribe.errors import SignscribeError
 from signscribe.files import replacing
@@ -30,8 +30,9 @@ def build(read_corpus: Callable[[Options], Corpus], options: Options) -> None:
     writer = DatasetWriter(options)
     clips_dir = options.clips_dir if isinstance(options, WordOptions) else None
     if clips_dir:
-        check_clips_dir(Path(clips_dir), writer.path, options.overwrite)
+        check_clips_dir(Path(clips_dir), writer)
     corpus = read_corpus(options)
+    _refuse_repeats(corpus.examples)
     _mark_hopeless(corpus, options)
     settings = ClipSettings(options.max_side, options.landmarks, options.tracker)
     own = [example for example in corpus.examples if options.owns(example.source)]
@@ -44,7 +45,7 @@ def build(read_corpus: Callable[[Options], Corpus], options: Options) -> None:
             if options.landmarks:
                 Networks(options.tracker)  # fetched once, before the workers need them
             run_parts(parts, settings, options.num_workers)
-            with replacing(_shard_list(writer, options, options.shard)) as draft:
+            with replacing(_shard_list(writer, options.shard)) as draft:
                 draft.write_text(json.dumps([part.name for part in parts]))
         if options.num_shards > 1 and options.shard is not None:
             print(f"Shard {options.shard} is done. Join all by leaving out --shard_index.")
@@ -58,8 +59,14 @@ def build(read_corpus: Callable[[Options], Corpus], options: Options) -> None:
             examples += [example for part in parts for example in read_part(part)]
         _write(corpus, examples, writer, options)
     if clips_dir:
-        write_clip_folders(writer.path, Path(clips_dir))
+        write_clip_folders(Path(clips_dir), writer)
     writer.push()
+
+
+def _refuse_repeats(examples: Sequence[Example]) -> None:
+    for name, group in selection.grouped(examples, lambda example: example.name).items():
+        if len(group) > 1:
+            raise SignscribeError(f"The annotations list the clip {name} {len(group)} times")
 
 
 def _mark_hopeless(corpus: Corpus, options: BuildOptions) -> None:
@@ -73,15 +80,14 @@ def _mark_hopeless(corpus: Corpus, options: BuildOptions) -> None:
         raise _nothing_kept(corpus.examples)
 
 
-def _shard_list(writer: DatasetWriter, options: BuildOptions, shard: int) -> Path:
-    settings = fingerprint([options.max_side, options.landmarks, options.num_shards])
-    return writer.work / f"shard-{shard}-{settings}.json"
+def _shard_list(writer: DatasetWriter, shard: int) -> Path:
+    return writer.work / f"shard-{shard}-{writer.settings}.json"
 
 
 def _join_shards(corpus: Corpus, writer: DatasetWriter, options: BuildOptions) -> list[Example]:
     examples = []
     for shard in range(options.num_shards):
-        listing = _shard_list(writer, options, shard)
+        listing = _shard_list(writer, shard)
         if not listing.is_file():
             raise SignscribeError(
                 f"Shard {shard} is not in {writer.path}: run it with these options and "

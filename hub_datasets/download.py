@@ -3,9 +3,8 @@
 import re
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from tqdm.auto import tqdm
 
@@ -21,10 +20,12 @@ YOUTUBE_URL = re.compile(r"(?:youtube\.com/(?:watch\?(?:.*&)?v=|embed/|v/)|youtu
 # Pictures alone, so that nothing has to be merged by an ffmpeg program.
 FORMAT = {"format": "bv/bv*/b", "format_sort": ["res:720", "vcodec:h264"], "fixup": "never"}
 
+NO_CAPTIONS = "it has no English captions that people made"
+
 # These say that the video is gone. Any other failure is tried again by the next run.
 GONE = re.compile(
     r"HTTP Error (404|410)|video (is )?unavailable|private video|been removed|been terminated"
-    r"|no longer available|Unsupported URL",
+    rf"|no longer available|Unsupported URL|{NO_CAPTIONS}",
     re.IGNORECASE,
 )
 THROTTLED = re.compile(r"HTTP Error 429|not a bot|try again later", re.IGNORECASE)
@@ -46,7 +47,12 @@ def fetch_missing(
         download(urls, folder, options)
 
 
-def download(urls: Mapping[str, str], folder: str, options: DownloadOptions, **extra: Any) -> None:
+def download(
+    urls: Mapping[str, str],
+    folder: str,
+    options: DownloadOptions,
+    caption_languages: Sequence[str] = (),
+) -> None:
     """Save each URL under its name. Dead links are listed in the folder, and then skipped."""
     import yt_dlp  # slow to import, and worker processes never need it
 
@@ -66,7 +72,10 @@ def download(urls: Mapping[str, str], folder: str, options: DownloadOptions, **e
         "cachedir": False,
         "color": "never",
         "logger": _Silence(),
-        **extra,
+        # Captions that people made, never automatic ones. They are saved before their video.
+        "writesubtitles": bool(caption_languages),
+        "subtitleslangs": list(caption_languages),
+        "subtitlesformat": "vtt/srt",
     }
     dead = failed = 0
     with yt_dlp.YoutubeDL(settings) as client:
@@ -74,7 +83,11 @@ def download(urls: Mapping[str, str], folder: str, options: DownloadOptions, **e
             time.sleep(options.download_pause if number else 0)
             client.params["outtmpl"]["default"] = safe_name(name).replace("%", "%%") + ".%(ext)s"
             try:
-                client.extract_info(url if "://" in url else f"https://{url}")
+                found = client.extract_info(url if "://" in url else f"https://{url}", False)
+                video = next(iter(found.get("entries") or [found]))
+                if caption_languages and not video.get("requested_subtitles"):
+                    raise yt_dlp.utils.DownloadError(NO_CAPTIONS)
+                client.process_ie_result(video)
             except yt_dlp.utils.DownloadError as error:
                 reason = " ".join(str(error).removeprefix("ERROR: ").split())
                 if THROTTLED.search(reason):

@@ -60,9 +60,9 @@ def mirrored_copies(examples: Sequence[Example], count: int, seed: int) -> list[
         for original in _shuffled(clips, seed)[:count]:
             name = f"{original.name}_mirrored"
             columns = original.columns | {"video_id": name, "mirrored": True}
-            copies.append(
-                dataclasses.replace(original, name=name, columns=columns, cut=Cut(mirrored=True))
-            )
+            copy = dataclasses.replace(original, name=name, columns=columns, cut=Cut(mirrored=True))
+            copy.digest += " mirrored"
+            copies.append(copy)
     return copies
 
 

@@ -14,7 +14,7 @@ from model_cards.credits import WLASL
 from signscribe.errors import SignscribeError, VideoError
 from signscribe.options import option, required, run
 from signscribe.video import open_video
-from signscribe.vocabulary import select_words
+from signscribe.vocabulary import fold, select_words
 
 ANNOTATION_FPS = 25  # whatever the file's own rate; frames count from 1, and -1 is the end
 SLACK_SECONDS = 0.5
@@ -29,7 +29,7 @@ class WlaslOptions(DownloadOptions, WordOptions):
     videos: str | None = option(None, "a folder of files named by video_id or by YouTube id")
     landmark_table: str | None = option(None, "an .npz of landmarks, for clips with no video")
     subset: int = option(0, "the first so many glosses, as in WLASL100; 0: all")
-    glosses: str | None = option(None, "only these: a file with one gloss a line")
+    glosses: list[str] | None = option(None, "only these, or a file with one a line")  # noqa: RUF009
     crop: bool = option(False, "crop to the signer's box, unless that has been done")
     already_cut: bool | None = option(None, "default: told from the videos' lengths")
 
@@ -84,7 +84,9 @@ def read_corpus(options: WlaslOptions) -> Corpus:
         raise SignscribeError("Pass --videos, the folder of WLASL's videos")
     glosses = read_instances(options.annotations)
     labels = list(glosses)[: options.subset or None]
-    labels = [labels[index] for index in sorted(select_words(labels, options.glosses))]
+    if words := options.glosses:
+        listed = len(words) == 1 and fold(words[0]) not in map(fold, labels)
+        labels = [labels[i] for i in select_words(labels, words[0] if listed else words, "WLASL")]
     chosen = [instance for label in labels for instance in glosses[label]]
     if options.videos:
         wanted = [(i.example, i.url) for i in chosen if options.owns(i.example.source)]

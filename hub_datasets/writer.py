@@ -17,7 +17,7 @@ from signscribe.errors import SignscribeError
 from signscribe.files import refuse_existing
 from signscribe.options import option, required
 
-DATA, CARD, RECORD, WORK = "data", "README.md", ".build", ".work"
+DATA, CARD, RECORD, WORK, SPENT = "data", "README.md", ".build", ".work", ".spent"
 
 # These may change when a build is taken up again, since the rows do not depend on them.
 INCIDENTAL_OPTIONS = {
@@ -46,10 +46,10 @@ class DatasetWriter:
         self.path, self._overwrite = Path(options.output_dir), options.overwrite
         self.work = self.path / WORK
         settings = dataclasses.asdict(options).items()
-        self._settings = fingerprint({k: v for k, v in settings if k not in INCIDENTAL_OPTIONS})
+        self.settings = fingerprint({k: v for k, v in settings if k not in INCIDENTAL_OPTIONS})
         self._inputs = ""
         names = {entry.name for entry in self.path.glob("*")}
-        if names != {WORK} and not self._overwrite and self._record()[:1] != [self._settings]:
+        if names != {WORK} and not self._overwrite and self.record()[:1] != [self.settings]:
             refuse_existing(self.path)
         if any(file.suffix != ".parquet" for file in (self.path / DATA).glob("*")):
             raise SignscribeError(f"{self.path / DATA} holds other files: choose another folder")
@@ -60,14 +60,14 @@ class DatasetWriter:
 
     def finished(self, inputs: Any = None) -> bool:
         """Whether the folder holds this dataset. `inputs` describe what it is made from."""
-        self._inputs, record = fingerprint(inputs), self._record()
+        self._inputs, record = fingerprint(inputs), self.record()
         if self._overwrite or len(record) < 2:
             return False
         if record[1] != self._inputs:
             raise SignscribeError(
                 f"{self.path} was built from other files: choose another name, or pass --overwrite"
             )
-        shutil.rmtree(self.work, ignore_errors=True)
+        self._clear_work()
         return True
 
     def write(
@@ -82,14 +82,14 @@ class DatasetWriter:
             raise SignscribeError("No row is left, so no dataset was written")
         card = dataset_card(facts, sizes, list(features), self._repo.id if self._repo else None)
 
-        self._place(RECORD, self._settings)
+        self._place(RECORD, self.settings)
         shutil.rmtree(self.work / "replaced", ignore_errors=True)
         if (self.path / DATA).exists():
             (self.path / DATA).rename(self.work / "replaced")
         self._place(CARD, str(card))
         draft.rename(self.path / DATA)
-        self._place(RECORD, f"{self._settings} {self._inputs}")
-        shutil.rmtree(self.work)
+        self._place(RECORD, f"{self.settings} {self._inputs}")
+        self._clear_work()
         return sizes
 
     def push(self) -> None:
@@ -99,10 +99,16 @@ class DatasetWriter:
             self._repo.upload(self.path, "Upload the dataset", [CARD, shards], replace=[shards])
             print(f"Pushed to {self._repo.id}")
 
-    def _record(self) -> list[str]:
+    def record(self) -> list[str]:
         """The fingerprint of the options and, once the dataset is whole, that of the inputs."""
         record = self.path / RECORD
         return record.read_text().split() if record.is_file() else []
+
+    def _clear_work(self) -> None:
+        """Renamed first, so that no later run takes up a half-deleted file."""
+        shutil.rmtree(self.path / SPENT, ignore_errors=True)
+        if self.work.exists():
+            shutil.rmtree(self.work.rename(self.path / SPENT))
 
     def _place(self, name: str, text: str) -> None:
         (self.work / name).write_text(text, encoding="utf-8")

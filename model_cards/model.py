@@ -22,6 +22,9 @@ METRICS = {
     "f1": ("f1", "macro F1"),
     "bleu": ("bleu", "BLEU"),
     "chrf": ("chrf", "chrF"),
+    "shuffled_bleu": ("shuffled-bleu", "BLEU with the videos shuffled"),
+    "joined_bleu": ("joined-bleu", "BLEU of the encoder's words, joined"),
+    "joined_accuracy": ("encoder-accuracy", "top-1 accuracy of the encoder alone"),
 }
 
 # Where a run was kept says nothing of the model.
@@ -57,7 +60,7 @@ def write_model_card(
         EvalResult(
             task_type=HUB_TASKS[task],
             dataset_type=re.sub(
-                r"[^\w./-]+", "-", result.dataset or _hub_id(dataset) or facts.name
+                r"[^\w./-]+", "-", result.dataset or hub_id_of(dataset) or facts.name
             ),
             dataset_name=result.dataset or facts.name,
             dataset_split=result.split,
@@ -74,8 +77,8 @@ def write_model_card(
         license=license,
         library_name="transformers",
         pipeline_tag=HUB_TASKS[task],
-        base_model=_hub_id(base_model),
-        datasets=[dataset] if _hub_id(dataset) else None,
+        base_model=hub_id_of(base_model),
+        datasets=[dataset] if hub_id_of(dataset) else None,
         tags=["sign-language", "signscribe"],
         eval_results=scores or None,
     )
@@ -98,20 +101,21 @@ def write_model_card(
         description=description,
         limits=limits,
         settings=shown,
-        hub_id=_hub_id(hub_id),
+        hub_id=hub_id_of(hub_id),
         license=license,
     )
     with replacing(folder / "README.md") as draft:
         card.save(draft)
 
 
-def _hub_id(name: str | None) -> str | None:
+def hub_id_of(name: str | None) -> str | None:
+    """The name, unless it is a path on this machine."""
     return name if name and HUB_ID.fullmatch(name) and not Path(name).exists() else None
 
 
 def _without_paths(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return ", ".join(str(_without_paths(item)) for item in value)
-    if isinstance(value, str) and not _hub_id(value):
+    if isinstance(value, str) and not hub_id_of(value):
         return PureWindowsPath(value).name  # it knows both kinds of slash
     return value

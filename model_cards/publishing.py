@@ -1,6 +1,6 @@
 """Uploading a folder to the Hub, with one clear line for each way in which that fails."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +34,16 @@ class HubRepo:
                 )
         return cls(api, repo_id, kind)
 
+    def files(self) -> list[str]:
+        with _explained(f"Cannot read {self.id}"):
+            return self.api.list_repo_files(self.id, repo_type=self.kind)
+
+    def set_variables(self, variables: Mapping[str, str]) -> None:
+        """A Space's environment."""
+        with _explained(f"Cannot set the variables of {self.id}"):
+            for key, value in variables.items():
+                self.api.add_space_variable(self.id, key, value)
+
     def upload(
         self,
         folder: Path,
@@ -44,7 +54,7 @@ class HubRepo:
         replace: Sequence[str] = (),
     ) -> None:
         """Commit the files that match `patterns`, and drop others there that match `replace`."""
-        with _explained(f"The push to {self.id} failed. {folder} is whole, so run this again"):
+        with _explained(f"The push to {self.id} failed, and the same command tries it again"):
             self.api.upload_folder(
                 repo_id=self.id,
                 repo_type=self.kind,
@@ -70,5 +80,5 @@ def _explained(what: str) -> Iterator[None]:
         raise SignscribeError(f"{what}: {' '.join(reason.split())}") from error
     except (httpx2.TransportError, errors.OfflineModeIsEnabled) as error:
         raise SignscribeError(f"{what}: the Hub cannot be reached") from error
-    except errors.HFValidationError as error:
-        raise SignscribeError(f"{what}: {error}") from error
+    except (ValueError, RuntimeError) as error:  # a bad name or card, or a large file's upload
+        raise SignscribeError(f"{what}: {' '.join(str(error).split())}") from error
