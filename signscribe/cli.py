@@ -3,10 +3,10 @@
 import argparse
 from collections.abc import Sequence
 
-from signscribe.commands import app, export, recognize
+from signscribe.commands import app, export, recognize, transcribe
 from signscribe.errors import plain_errors
 
-COMMANDS = [app, recognize, export]
+COMMANDS = [app, recognize, transcribe, export]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

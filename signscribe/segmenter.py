@@ -1,0 +1,161 @@
+"""Where each sign starts and ends, decided frame by frame, for cameras and files alike.
+
+A sign ends when the hands go down, or when the boundary network sees it end. A cut with no rest
+is only provisional: if the pieces on its two sides read better as one sign, they are joined.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from signscribe.boundaries import (
+    ENDING_LAG,
+    INSIDE_LAG,
+    STEP,
+    BoundaryNetwork,
+    Moment,
+    features,
+    hand_joints,
+)
+from signscribe.landmarks import Landmarks
+from signscribe.span import MAX_PAUSE, signing_span
+
+# Seconds.
+MAX_SIGN = 5.0
+MEMORY = MAX_SIGN + 1.5  # of the past that a decision can need
+REST = 0.15  # with no hand up; a shorter loss is the tracker's
+IDLE = 0.6  # with a hand up that makes no sign
+MIN_SIGN = 0.22  # of a piece that the network must take for signing
+LEAD_IN = 0.24  # kept of the movement into a sign
+
+# Chosen on validation clips of words outside WLASL100.
+MIN_ENDING = 0.2  # the network's chance of an ending at which a cut is tried
+ENDING_WEIGHT = 1.5  # of that chance's logarithm, against the logarithms of the words' scores
+CUT_BONUS = 1.0
+
+# Pieces of landmarks → each one's likeliest word and its score.
+Judge = Callable[[Sequence[Landmarks]], list[tuple[int, float]]]
+
+
+class Stretch(NamedTuple):
+    start: float
+    end: float
+
+
+class Recent:
+    """The frames of the last MEMORY seconds."""
+
+    def __init__(self) -> None:
+        self._frames: deque[tuple[float, np.ndarray]] = deque()
+
+    def add(self, time: float, points: np.ndarray) -> None:
+        self._frames.append((time, points))
+        while self._frames[0][0] < time - MEMORY:
+            self._frames.popleft()
+
+    def __call__(self, count: int = 0) -> Landmarks:
+        """The last `count` of them, or all."""
+        frames = list(self._frames)[-count:]
+        return Landmarks.stack([time for time, _ in frames], [points for _, points in frames])
+
+
+class Segmenter:
+    """Follows one video or camera. Its memory does not grow with the length."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+        self._network = BoundaryNetwork()
+        self.recent = Recent()
+        self._moments: deque[Moment] = deque(maxlen=round(MEMORY / STEP))
+        self._joints: np.ndarray | None = None
+        self._opened = math.inf  # when the piece that is being signed began
+        self._last_raised = -math.inf
+        self._previous: Stretch | None = None
+
+    def __call__(self, time: float, points: np.ndarray) -> list[Stretch]:
+        """Takes a frame's points, as the tracker gives them. Returns the signs that it ends.
+
+        A stretch that overlaps the one before it takes that one's place.
+        """
+        self.recent.add(time, points)
+        latest = self.recent(2)
+        if latest.hands_raised[-1].any():
+            self._opened, self._last_raised = min(self._opened, time), time
+        found = []
+        for end in self._endings(latest):
+            if self._signing(self._opened, end):
+                found += self._cut(end)
+        if time - self._last_raised >= REST:
+            found += self.finish()
+        elif time - self._opened >= MAX_SIGN or self._is_idle(time):
+            found += self._cut(time)
+        return found
+
+    def finish(self) -> list[Stretch]:
+        """End the sign that is being made, as when the video is over."""
+        found = self._cut(self._last_raised)
+        self._opened = math.inf
+        return found
+
+    def _endings(self, latest: Landmarks) -> list[float]:
+        """Bring the network up to the latest frame. Returns the times of the endings it saw."""
+        first = max(self._moments[-1].time + STEP if self._moments else 0, latest.times[0])
+        times = np.arange(first, latest.times[-1] + 1e-4, STEP)
+        if not len(times):
+            return []
+        joints = hand_joints(latest, times.clip(max=latest.times[-1]))
+        before = joints[:1] if self._joints is None else self._joints
+        self._joints, endings = joints[-1:], []
+        for time, step in zip(times, features(np.concatenate([before, joints])), strict=True):
+            self._moments.append(Moment(float(time), *self._network(step).tolist()))
+            if len(self._moments) > 2:
+                rising, peak, falling = (self._moments[index] for index in (-3, -2, -1))
+                if peak.ending >= max(MIN_ENDING, rising.ending) and peak.ending > falling.ending:
+                    endings.append(peak.time - ENDING_LAG * STEP)
+        return endings
+
+    def _is_idle(self, now: float) -> bool:
+        """Whether a sign was made, and the hands have stayed up without making another."""
+        signing = self._signing(self._opened, now)
+        return bool(signing) and now - signing[-1] >= IDLE
+
+    def _signing(self, start: float, end: float) -> list[float]:
+        """The moments between these times that the network took for a sign, unless too few."""
+        lagged = (m.time - INSIDE_LAG * STEP for m in self._moments if m.inside > 0.5)
+        times = [time for time in lagged if start <= time <= end]
+        return times if len(times) * STEP >= MIN_SIGN else []
+
+    def _cut(self, end: float) -> list[Stretch]:
+        start, previous = self._opened, self._previous
+        if end <= start:
+            return []
+        self._opened = end
+        recent, signing = self.recent(), self._signing(start, end)
+        adjacent = (
+            previous and start - previous.end <= MAX_PAUSE and end - previous.start < MAX_SIGN
+        )
+        if not signing:
+            return []
+        span = signing_span(recent.between(max(start, signing[0] - LEAD_IN), end))
+        if span is None:
+            return []
+        stretch = Stretch(*span)
+        if previous and adjacent and self._are_one_sign(recent, previous, stretch):
+            stretch = Stretch(previous.start, stretch.end)
+        self._previous = stretch
+        return [stretch]
+
+    def _are_one_sign(self, recent: Landmarks, first: Stretch, second: Stretch) -> bool:
+        bounds = [first, second, (first.start, second.end)]
+        (word, score), (next_word, next_score), (_, joined_score) = self._judge(
+            [recent.between(*pair) for pair in bounds]
+        )
+        if word == next_word and second.start - first.end < 2 * REST:
+            return True  # many signs repeat their movement
+        start, end = first.end - STEP, second.start + STEP
+        near = (m.ending for m in self._moments if start <= m.time - ENDING_LAG * STEP <= end)
+        evidence = ENDING_WEIGHT * math.log(max([1e-3, *near])) + CUT_BONUS
+        return math.log(joined_score) > math.log(score * next_score) / 2 + evidence
