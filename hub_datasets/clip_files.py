@@ -52,7 +52,7 @@ def write_part(folder: Path, examples: list[Example], settings: ClipSettings) ->
                 if example.path in failures:
                     _reject(example, failures[example.path])
                 elif example.path in wanted:
-                    _check(example, example.path, settings)
+                    _check(example, source, settings)
         outcomes = [
             [
                 e.name,
@@ -91,18 +91,19 @@ def _is_playable(source: Path) -> bool:
         return False  # cutting it then gives the reason
 
 
-def _check(example: Example, video: Path, settings: ClipSettings) -> None:
-    """Decode it to the end. The digest is of pictures, so that a container's tags do not count."""
+def _check(example: Example, source: Path, settings: ClipSettings) -> None:
+    """Give a written clip its digest and its landmarks."""
     assert example.path
     digest = hashlib.sha256()
     try:
-        for frame in read_frames(video, max_fps=5, max_side=64):
-            digest.update(frame.image.tobytes())
+        if example.cut == Cut():  # by its pictures, so that its container and tags do not count
+            for frame in read_frames(source, max_fps=5, max_side=64):
+                digest.update(frame.image.tobytes())
+        else:  # the same pictures are always encoded to the same bytes
+            digest.update(example.path.read_bytes())
         if settings.landmarks:
-            landmarks = cached_landmarks(video.read_bytes(), settings.tracker)
-            np.savez(
-                example.path.with_suffix(".npz"), times=landmarks.times, points=landmarks.points
-            )
+            found = cached_landmarks(example.path.read_bytes(), settings.tracker)
+            np.savez(example.path.with_suffix(".npz"), times=found.times, points=found.points)
     except VideoError as error:
         _reject(example, str(error))
     else:

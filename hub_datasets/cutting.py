@@ -54,6 +54,7 @@ def _cut_run(source: Path, run: dict[Path, Cut], max_side: int) -> Iterator[Path
     waiting = list(run)
     active: dict[Path, _ClipFile] = {}
     with open_video(source) as stream, ExitStack() as files:
+        stream.codec_context.thread_count = 1
         for time, frame in decode(stream, run[waiting[0]].start):
             now = time + TIME_TOLERANCE
             for path in [path for path in active if now >= run[path].end]:
@@ -90,7 +91,7 @@ class _ClipFile:
             frame = self._framed(frame)
         if self._track is None:
             self._track, self._origin = self._open_track(frame), time
-        size = self._track.width, self._track.height
+        size = self._track.codec_context.width, self._track.codec_context.height
         frame = self._scaler.reformat(frame, *size, "yuv420p", interpolation="AREA", threads=1)
         self._stamp = max(self._stamp + 1, round((time - self._origin) / TIME_BASE))
         frame.pts, frame.time_base, frame.pict_type = self._stamp, TIME_BASE, PictureType.NONE
@@ -114,11 +115,11 @@ class _ClipFile:
         scale = min(1.0, self._max_side / max(frame.width, frame.height))
         track = self.container.add_stream("libx264", self._rate, dict(ENCODING))
         assert isinstance(track, av.VideoStream)
-        track.width, track.height = (
+        encoder = track.codec_context
+        encoder.width, encoder.height = (
             max(2, round(side * scale) // 2 * 2) for side in (frame.width, frame.height)
         )
-        track.pix_fmt, track.time_base = "yuv420p", TIME_BASE
-        track.codec_context.time_base = TIME_BASE
+        encoder.pix_fmt, encoder.time_base, track.time_base = "yuv420p", TIME_BASE, TIME_BASE
         return track
 
 

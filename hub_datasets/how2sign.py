@@ -26,7 +26,7 @@ SIGNER = re.compile(r"-(\d+)-rgb_\w+$")
 
 @dataclass(kw_only=True)
 class How2SignOptions(BuildOptions):
-    annotations: list[str] = required("the .csv lists, or their folder")  # noqa: RUF009
+    annotations: list[str] = required("the .csv lists, or their folder")
     videos: str = required("a folder of full videos or of sentence clips")
 
 

@@ -29,7 +29,7 @@ class WlaslOptions(DownloadOptions, WordOptions):
     videos: str | None = option(None, "a folder of files named by video_id or by YouTube id")
     landmark_table: str | None = option(None, "an .npz of landmarks, for clips with no video")
     subset: int = option(0, "the first so many glosses, as in WLASL100; 0: all")
-    glosses: list[str] | None = option(None, "only these, or a file with one a line")  # noqa: RUF009
+    glosses: list[str] | None = option(None, "only these, or a file with one a line")
     crop: bool = option(False, "crop to the signer's box, unless that has been done")
     already_cut: bool | None = option(None, "default: told from the videos' lengths")
 

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
@@ -23,12 +23,14 @@ UNWANTED = shutil.ignore_patterns("__pycache__", ".*")
 @dataclass(kw_only=True)
 class SpaceOptions:
     space_id: str = required("such as me/signscribe")
-    model: list[str] = field(
-        default_factory=list, metadata={"help": "Hub ids; default: as shipped"}
-    )
+    model: list[str] | None = option(None, "Hub ids; default: the model that ships")
     translator: str | None = option(None, "a Hub id")
     public: bool = option(False, "let anybody open the Space")
     overwrite: bool = option(False, "replace another app that the Space holds")
+
+    @property
+    def hub_ids(self) -> list[str]:
+        return [*(self.model or ()), *filter(None, [self.translator])]
 
 
 def write_space(folder: Path, options: SpaceOptions) -> None:
@@ -45,14 +47,14 @@ def write_space(folder: Path, options: SpaceOptions) -> None:
         python_version=PYTHON_VERSION,
         app_file="app.py",
         license="apache-2.0",
-        models=[*options.model, *filter(None, [options.translator])] or None,
+        models=options.hub_ids or None,
         tags=["sign-language"],
     )
     render(SpaceCard, "space.md.jinja", card).save(folder / "README.md")
 
 
 def main(options: SpaceOptions) -> None:
-    for name in [*options.model, *filter(None, [options.translator])]:
+    for name in options.hub_ids:
         if not hub_id_of(name):
             raise SignscribeError(f"A Space loads models by Hub id, so push {name} first")
     if not (PACKAGE.parent / "app.py").is_file():
@@ -63,7 +65,7 @@ def main(options: SpaceOptions) -> None:
     held = repo.files()
     if "app.py" in held and f"{PACKAGE.name}/__init__.py" not in held and not options.overwrite:
         raise SignscribeError(f"{repo.id} holds another app: choose another, or pass --overwrite")
-    variables = {"MODEL": ",".join(options.model), "TRANSLATOR": options.translator}
+    variables = {"MODEL": ",".join(options.model or ()), "TRANSLATOR": options.translator}
     repo.set_variables({f"SIGNSCRIBE_{key}": value for key, value in variables.items() if value})
     with tempfile.TemporaryDirectory() as folder:
         write_space(Path(folder), options)

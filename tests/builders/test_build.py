@@ -1,0 +1,144 @@
+"""What holds for every builder: nothing is lost, overwritten or done twice."""
+
+import errno
+import multiprocessing
+import random
+import shutil
+import time
+from pathlib import Path
+
+import datasets
+import numpy as np
+import pytest
+
+from hub_datasets import folder, parquet, parts
+from signscribe.errors import SignscribeError
+from signscribe.processors import LandmarkProcessor
+from tests.builders.media import all_rows, files_in, load, pictures, word_folders, write_video
+from tests.builders.test_folder import options_in
+from trainers.clips import Clips
+
+KILLS = 12
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """Options for a folder of 40 clips, and the files of its uninterrupted build."""
+    root = tmp_path_factory.mktemp("corpus")
+    word_folders(root / "videos", {"milk": 20, "tea": 20})
+
+    def options(out, **changes):
+        return options_in(root, output_dir=str(out), mirrored_clips=2, **changes)
+
+    folder.main(options(root / "out"))
+    return options, files_in(root / "out")
+
+
+@pytest.mark.skipif("forkserver" not in multiprocessing.get_all_start_methods(), reason="POSIX")
+def test_a_killed_build_is_finished_by_the_same_command(corpus, tmp_path):
+    options, expected = corpus
+    context = multiprocessing.get_context("forkserver")  # starts at once, so kills land in the work
+    context.set_forkserver_preload(["hub_datasets.folder"])
+
+    def run(out, seconds=None):
+        process = context.Process(target=folder.main, args=[options(out)])
+        process.start()
+        started = time.monotonic()
+        process.join(seconds)
+        process.kill()
+        process.join()
+        return time.monotonic() - started, process.exitcode
+
+    length, moments, kills = run(tmp_path / "timed")[0], random.Random(0), 0
+    for attempt in range(10 * KILLS):
+        out = tmp_path / str(attempt)
+        kills += run(out, moments.uniform(0, length))[1] < 0
+        folder.main(options(out))
+        assert files_in(out) == expected
+        if kills == KILLS:
+            break
+    assert kills == KILLS
+
+
+def test_a_full_disk_loses_no_finished_clip_and_no_earlier_dataset(corpus, tmp_path, monkeypatch):
+    options, expected = corpus
+    out = tmp_path / "out"
+    folder.main(options(out, seed=1))
+    earlier = files_in(out / "data")
+
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(parquet.pq.ParquetWriter, "write_table", full)
+        folder.main(options(out, overwrite=True))
+    assert files_in(out / "data") == earlier
+    monkeypatch.setattr(parts, "write_part", lambda *_: pytest.fail("a part was made twice"))
+    folder.main(options(out, overwrite=True))
+    assert files_in(out) == expected
+
+
+def test_two_workers_give_the_same_files_as_one(corpus, tmp_path):
+    options, expected = corpus
+    folder.main(options(tmp_path / "out", num_workers=2))
+    assert files_in(tmp_path / "out") == expected
+
+
+def test_shards_made_apart_join_into_the_same_dataset(corpus, tmp_path):
+    options, expected = corpus
+    for index in (0, 1):
+        folder.main(options(tmp_path / str(index), num_shards=2, shard_index=index))
+    with pytest.raises(SignscribeError, match="Shard 1 is not in"):
+        folder.main(options(tmp_path / "0", num_shards=2))
+    shutil.copytree(tmp_path / "1", tmp_path / "0", dirs_exist_ok=True)
+    folder.main(options(tmp_path / "0", num_shards=2))
+    assert files_in(tmp_path / "0") | {".build": b""} == expected | {".build": b""}
+
+
+def test_nothing_is_overwritten_unasked(tmp_path):
+    word_folders(tmp_path / "videos", {"milk": 1})
+    write_video(tmp_path / "out" / "mine.mp4")
+    with pytest.raises(SignscribeError, match="already exists"):
+        folder.main(options_in(tmp_path))
+    folder.main(options_in(tmp_path, overwrite=True))
+    built = files_in(tmp_path / "out")
+    assert "mine.mp4" in built
+
+    with pytest.raises(SignscribeError, match="already exists"):
+        folder.main(options_in(tmp_path, seed=1))
+    write_video(tmp_path / "videos" / "tea" / "new.mp4", mark=1)
+    with pytest.raises(SignscribeError, match="was built from other files"):
+        folder.main(options_in(tmp_path))
+    assert files_in(tmp_path / "out") == built
+
+    write_video(tmp_path / "out" / "data" / "original.mp4")
+    with pytest.raises(SignscribeError, match="holds other files"):
+        folder.main(options_in(tmp_path, overwrite=True))
+
+
+def test_a_build_with_no_readable_clip_says_why(tmp_path):
+    (word_folders(tmp_path / "videos", {"milk": 1}) / "milk" / "0.mp4").write_text("text")
+    with pytest.raises(SignscribeError, match=r"None of the 1 clips .* is not a video"):
+        folder.main(options_in(tmp_path))
+
+
+def test_large_splits_are_sharded_and_take_any_column(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "SHARD_BYTES", 1000)
+    features = parquet.sentence_features(embeddings=datasets.Array2D((None, 3), "float32"))
+    arrays = [np.full((1 + n % 2, 3), n, np.float32) for n in range(250)]
+    rows = ({"text": "a", "embeddings": array} for array in arrays)
+    assert parquet.write_split(tmp_path / "out" / "data", "train", rows, features) == 250
+    names = [f"data/train-0000{n}-of-00003.parquet" for n in range(3)]
+    assert list(files_in(tmp_path / "out")) == names
+    assert [row["embeddings"] for row in all_rows(tmp_path / "out")] == [a.tolist() for a in arrays]
+
+
+def test_a_dataset_of_the_first_format_still_opens(tmp_path):
+    """Drawn clips and random landmarks. Never rebuild it: it stands for what users have."""
+    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "dataset-1", tmp_path / "old")
+    train = load(tmp_path / "old")["train"]
+    assert train.features["label"].names == ["milk", "tea"]
+    assert isinstance(train.features["video"], datasets.Video)
+    assert pictures(train[0]).shape == (10, 48, 64, 3)
+    clips = Clips(train, LandmarkProcessor())
+    assert [len(clip.tracked()) for clip in clips][-1] == 4 and len(clips) == 3
