@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from signscribe.landmarks import RAISED_DEPTH, Landmarks
+from signscribe.landmarks import RAISED_DEPTH, SHOULDERS, Landmarks
 
 MOTION_LAG = 0.12  # seconds before and after a frame over which its motion is measured
 MIN_MOTION = 0.06  # shoulder widths; less is the tracker's jitter or a person's sway
+MIN_TRAVEL = 0.09  # shoulder widths that a hand's fastest joints cover in the smallest signs
 MAX_PAUSE = 0.6  # seconds; hands that are down for longer have ended the sign
 MAX_STILL = 1.5  # seconds; so have hands that are up but still for longer
 HOLD = 0.2  # seconds of stillness that are kept at each end
@@ -42,8 +43,21 @@ def signing_span(landmarks: Landmarks) -> tuple[float, float] | None:
     for raised in runs(times, landmarks.hands_raised.any(axis=1), MAX_PAUSE):
         for run in runs(times[raised], moving[raised], MAX_STILL):
             frames = raised[run]
-            if len(frames) > 1 and weights[frames].sum() > best:
+            if weights[frames].sum() > best and _travel(landmarks[frames]) > MIN_TRAVEL:
                 best = weights[frames].sum()
                 start = max(times[frames[0]] - HOLD, times[raised[0]])
                 span = float(start), float(min(times[frames[-1]] + HOLD, times[raised[-1]]))
     return span
+
+
+def _travel(landmarks: Landmarks) -> float:
+    """How far apart the places are that either hand's five busiest joints visit.
+
+    They must move in the picture and against the shoulders: either alone may be the camera's
+    shake or the tracker's doubt about the shoulders.
+    """
+    left, right = landmarks.points[:, SHOULDERS].swapaxes(0, 1)
+    in_picture = landmarks.hands / np.linalg.norm(left - right, axis=1).mean()
+    hands = np.stack([in_picture, landmarks.normalized().hands], axis=1)[..., :2]
+    ranges = np.linalg.norm(np.nan_to_num(np.fmax.reduce(hands) - np.fmin.reduce(hands)), axis=-1)
+    return float(np.sort(ranges)[..., -5:].mean(axis=-1).min(axis=0).max())

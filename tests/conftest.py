@@ -1,6 +1,9 @@
 import json
 import os
 import shutil
+import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -54,3 +57,22 @@ def recognizer():
     from signscribe import Recognizer
 
     return Recognizer.from_pretrained()
+
+
+@pytest.fixture
+def two_processes():
+    """A function that runs a script under `accelerate launch`, as two CPU processes."""
+
+    def launch(script, *flags):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        launcher = [sys.executable, "-m", "accelerate.commands.launch"]
+        # Without --multi_gpu, Accelerate starts several CPU processes only through MPI.
+        layout = (
+            f"--multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 --main_process_port {port}"
+        )
+        environment = os.environ | {"ACCELERATE_USE_CPU": "1", "OMP_NUM_THREADS": "1"}
+        command = [*launcher, *layout.split(), ROOT / script, *flags]
+        subprocess.run(command, check=True, env=environment, timeout=600)
+
+    return launch

@@ -1,6 +1,8 @@
 """Train the landmark encoder on a dataset of words."""
 
 import dataclasses
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import torch
@@ -13,11 +15,13 @@ from signscribe.processors.base import Inputs
 from signscribe.processors.landmarks import LandmarkProcessor
 from trainers.landmark_augmentation import augment
 from trainers.loop import train
+from trainers.muon import MuonWithAdamW
 from trainers.options import TrainingOptions
 from trainers.recipe import Batch
 from trainers.words import WordRecipe
 
 STORED_STEPS = 48  # of each training clip, for the time warp to choose from
+TEMPERATURES = np.geomspace(0.4, 2.5, 41)
 
 
 @dataclasses.dataclass(kw_only=True)
@@ -25,8 +29,11 @@ class LandmarkOptions(TrainingOptions):
     num_train_epochs: float = 60
     per_device_train_batch_size: int = 128
     per_device_eval_batch_size: int = 128
-    learning_rate: float = 3e-3
-    weight_decay: float = 0.05
+    learning_rate: float = 5e-3
+    weight_decay: float = 0.1
+    lr_scheduler_type: Literal["cosine", "linear", "constant_with_warmup"] = "linear"
+    max_grad_norm: float = 0.0
+    optim: Literal["muon", "adamw"] = "muon"
 
     steps: int = option(16, "how many moments of a sign the model reads")
     hidden_size: int = 192
@@ -36,6 +43,8 @@ class LandmarkOptions(TrainingOptions):
     label_smoothing_factor: float = 0.1
     augmentation: float = option(1.0, "the strength of the random changes")
     one_handed: float = option(0.2, "the share of clips that lose their weaker hand")
+    mixup_alpha: float = option(0.0, "the larger, the more evenly two clips are blended; 0: never")
+    balance: float = option(1.0, "how far to undo the lead of words that have more clips")
 
 
 class LandmarkRecipe(WordRecipe):
@@ -45,6 +54,8 @@ class LandmarkRecipe(WordRecipe):
         super().__init__(options, accelerator, LandmarkProcessor(options.steps))
         dense = LandmarkProcessor(STORED_STEPS)
         self.points = torch.from_numpy(np.array([dense(c)["points"] for c in self.train_clips]))
+        counts = torch.bincount(self.train_labels, minlength=len(self.labels))
+        self._head_start = options.balance * (counts + 1).log().to(accelerator.device)
         self._validation = [self.processor(clip) for clip in self.validation_clips]
         self.model = LandmarkModel(
             LandmarkConfig(
@@ -59,14 +70,48 @@ class LandmarkRecipe(WordRecipe):
     def batch(self, rows: np.ndarray) -> Batch:
         options = self.options
         points = augment(self.points[rows], options.steps, options.augmentation, options.one_handed)
-        return {"points": points, "labels": self.train_labels[rows]}
+        share = np.random.beta(*[options.mixup_alpha] * 2) if options.mixup_alpha else 0.0
+        return {"points": points, "labels": self.train_labels[rows], "mixup": min(share, 1 - share)}
 
     def loss(self, model: torch.nn.Module, batch: Batch) -> torch.Tensor:
-        logits, smoothing = model(batch["points"]).logits, self.options.label_smoothing_factor
-        return cross_entropy(logits, batch["labels"], label_smoothing=smoothing)
+        labels, share = batch["labels"], batch["mixup"]
+        # Frequent words get their head start here, so the model need not learn one.
+        logits = model(batch["points"], share).logits + self._head_start
+        targets = torch.zeros_like(logits).scatter_(1, labels[:, None], 1.0)
+        targets = targets.lerp(targets.roll(1, 0), share)
+        return cross_entropy(logits, targets, label_smoothing=self.options.label_smoothing_factor)
+
+    def optimizer(self) -> torch.optim.Optimizer:
+        if self.options.optim == "adamw":
+            return super().optimizer()
+        matrices = [
+            layer.weight
+            for layer in self.model.modules()
+            if isinstance(layer, torch.nn.Linear)
+            and layer is not self.model.words
+            and min(layer.weight.shape) >= 32
+        ]
+        rate, decay = self.options.learning_rate, self.options.weight_decay
+        return MuonWithAdamW(self.model, matrices, rate, decay)
 
     def validation_inputs(self, row: int) -> Inputs:
         return self._validation[row]
+
+    def validation_logits(self) -> np.ndarray:
+        """Also sets the temperature at which the scores fit the validation clips best."""
+        self.model.config.score_temperature = 1.0
+        logits = super().validation_logits()
+        scores, labels = torch.from_numpy(logits), torch.from_numpy(self.validation_labels)
+        losses = [float(cross_entropy(scores / value, labels)) for value in TEMPERATURES]
+        self.model.config.score_temperature = round(float(TEMPERATURES[np.argmin(losses)]), 3)
+        return logits
+
+    def save(self, folder: Path) -> None:
+        """In half precision, which halves the file."""
+        weights = self.model.state_dict()
+        halved = {name: x.half() if x.is_floating_point() else x for name, x in weights.items()}
+        self.model.save_pretrained(folder, state_dict=halved)
+        self.processor.save_pretrained(folder)
 
 
 def main(options: LandmarkOptions) -> None:

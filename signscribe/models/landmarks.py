@@ -21,10 +21,12 @@ class LandmarkConfig(PreTrainedConfig):
         dropout: float = 0.1,
         drop_path: float = 0.1,
         logit_scale: float = 16.0,
+        score_temperature: float = 1.0,  # fitted on validation, so that scores are chances
         **kwargs: Any,
     ) -> None:
         self.hidden_size, self.layers = hidden_size, layers
         self.dropout, self.drop_path, self.logit_scale = dropout, drop_path, logit_scale
+        self.score_temperature = score_temperature
         super().__init__(**kwargs)
 
 
@@ -111,23 +113,31 @@ class LandmarkModel(PreTrainedModel):
         if isinstance(module, nn.Linear | nn.Conv2d | nn.LayerNorm | StepNorm):
             module.reset_parameters()
 
-    def forward(self, points: Tensor) -> EncoderOutput:
-        """`points` as `LandmarkProcessor` gives them. Logits are read from the mean embedding."""
+    def forward(self, points: Tensor, mixup: float = 0.0) -> EncoderOutput:
+        """`points` as `LandmarkProcessor` gives them. Logits are read from the mean embedding.
+
+        In training, `mixup` is the share of the previous clip that is blended into each.
+        """
         mirrored = features.mirror(points)
         hands = self.hand(features.hand_features(torch.cat([points, mirrored])))
         right, left = hands.unflatten(0, (2, -1))
         if self.training:
-            embeddings = self._embed(points, right, left)
+            steps = self._join(points, right, left)
+            embeddings = self._embed(steps.lerp(steps.roll(1, 0), mixup) if mixup else steps)
         else:
-            both = self._embed(torch.cat([points, mirrored]), hands, torch.cat([left, right]))
-            embeddings = both.unflatten(0, (2, -1)).mean(dim=0)
+            both = self._join(torch.cat([points, mirrored]), hands, torch.cat([left, right]))
+            embeddings = self._embed(both).unflatten(0, (2, -1)).mean(dim=0)
         meaning = functional.normalize(self.dropout(embeddings.mean(dim=1)), dim=-1)
         cosines = meaning @ functional.normalize(self.words.weight, dim=-1).T
-        return EncoderOutput(embeddings=embeddings, logits=cosines * self.config.logit_scale)
+        scale = self.config.logit_scale / (1.0 if self.training else self.config.score_temperature)
+        return EncoderOutput(embeddings=embeddings, logits=cosines * scale)
 
-    def _embed(self, points: Tensor, right: Tensor, left: Tensor) -> Tensor:
+    def _join(self, points: Tensor, right: Tensor, left: Tensor) -> Tensor:
         body = self.body(features.body_features(points))
         face = self.face(features.face_features(points))
-        steps = self.blocks(self.join(torch.cat([right, left, body, face], dim=-1)))
+        return self.join(torch.cat([right, left, body, face], dim=-1))
+
+    def _embed(self, steps: Tensor) -> Tensor:
+        steps = self.blocks(steps)
         # Lifting and lowering the hands says little, so each step is weighted.
         return self.center(self.head(steps) * (2 * self.focus(steps).sigmoid()))

@@ -11,6 +11,7 @@ from signscribe.tracking.geometry import Crop
 from signscribe.tracking.networks import Networks
 
 MAX_PEOPLE = 4
+SIGNING_DEPTH = 0.8  # shoulder widths below the shoulders; a hand in the lap is lower
 HANGING_DEPTH = RAISED_DEPTH + 0.25  # shoulder widths; a hand that is lower is not followed
 
 
@@ -31,6 +32,11 @@ class Body:
     @property
     def crop(self) -> Crop:
         return geometry.body_crop(self.points[33, :2], self.points[34, :2])
+
+    @property
+    def reach(self) -> Crop:
+        """The part of the picture in which this person signs."""
+        return Crop(self.neck, 3.2 * self.width)
 
     @property
     def face_crop(self) -> Crop:
@@ -75,6 +81,8 @@ def find_people(
             if any(math.dist(face.center, body.points[0, :2]) < face.side for body in people):
                 continue
             body = follow_body(networks, image, geometry.body_crop(*face.points[:2]))
+            # The detector's crop is rough, and the shoulders would jump on the next reading.
+            body = body and follow_body(networks, image, body.crop)
             if body and not any(body.is_same_person(other) for other in people):
                 people.append(body)
     return people
@@ -85,8 +93,10 @@ def main_signer(people: list[Body], image: np.ndarray) -> Body | None:
 
     def prominence(body: Body) -> float:
         off_center = abs(body.neck[0] / image.shape[1] - 0.5)
-        signing = any(body.raises_hand(side, image) and body.depth(body.wrist(side)) < 0.8
-                      for side in (0, 1))  # fmt: skip
+        signing = any(
+            body.raises_hand(side, image) and body.depth(body.wrist(side)) < SIGNING_DEPTH
+            for side in (0, 1)
+        )
         return body.width * (1 - off_center) * (3 if signing else 1)
 
     return max(people, key=prominence, default=None)

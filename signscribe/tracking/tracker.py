@@ -11,8 +11,17 @@ import numpy as np
 from signscribe import landmarks
 from signscribe.landmarks import Landmarks
 from signscribe.tracking import geometry, hands
-from signscribe.tracking.body import HANGING_DEPTH, Body, find_people, follow_body, main_signer
+from signscribe.tracking.body import (
+    HANGING_DEPTH,
+    SIGNING_DEPTH,
+    Body,
+    find_people,
+    follow_body,
+    main_signer,
+)
+from signscribe.tracking.geometry import Crop
 from signscribe.tracking.networks import Hand, Networks
+from signscribe.tracking.stillness import Snapshot
 from signscribe.video import TIME_TOLERANCE, Frame
 
 TRACKING_FPS = 15  # the most frames a second that recognition reads
@@ -52,6 +61,7 @@ class Tracker:
         self._hands: hands.Pair = [None, None]
         self._face: np.ndarray | None = None
         self._misses = [0, 0]
+        self._snapshots: dict[str | int, Snapshot] = {}
         self._last["body"] = self._now
 
     def _since(self, event: str) -> float:
@@ -78,20 +88,22 @@ class Tracker:
 
     def _update(self, image: np.ndarray, body: Body) -> None:
         jobs: dict[Any, Callable[[], Any]] = {}
-        if self._due("body", self._body_interval(image, body)):
+        if self._body_is_due(image, body, self._body_interval(image, body)):
             jobs["body"] = partial(follow_body, self._networks, image, body.crop)
         for side, hand in enumerate(self._hands):
-            if hand and body.depth(hand.joints[9]) < HANGING_DEPTH:
-                crop = geometry.hand_crop_from_joints(hand.joints)
+            if hand is None or body.depth(hand.joints[9]) >= HANGING_DEPTH:
+                self._hands[side] = None
+            elif self._changed(side, image, crop := geometry.hand_crop_from_joints(hand.joints)):
                 jobs[side] = partial(hands.read_hand, self._networks, image, crop)
         if self._due("face", FACE_INTERVAL):
             jobs["face"] = partial(self._read_face, image, body)
         results = self._run(jobs)
         self._face = results.get("face", self._face)
-        self._hands = [results.get(0), results.get(1)]
+        self._hands = [results.get(side, self._hands[side]) for side in (0, 1)]
 
         lost = any(side in jobs and not results[side] for side in (0, 1))
-        if (lost or hands.are_one_hand(*self._hands)) and self._due("body", 2 * TIME_TOLERANCE):
+        if (lost or hands.are_one_hand(*self._hands)) and "body" not in results:
+            self._last["body"] = self._now
             results["body"] = follow_body(self._networks, image, body.crop)
         if self._last["body"] == self._now:
             self._body = results.get("body", body)
@@ -100,8 +112,21 @@ class Tracker:
             else:
                 self._follow(None)
                 self._last.pop("people", None)
-        if any(hand and body.depth(hand.joints[9]) < 0.8 for hand in self._hands):
+        if any(hand and body.depth(hand.joints[9]) < SIGNING_DEPTH for hand in self._hands):
             self._last["signing"] = self._now
+
+    def _changed(self, part: str | int, image: np.ndarray, crop: Crop) -> bool:
+        """Since this last said so for the same part."""
+        if part in self._snapshots and self._snapshots[part].matches(image):
+            return False
+        self._snapshots[part] = Snapshot(image, crop)
+        return True
+
+    def _body_is_due(self, image: np.ndarray, body: Body, interval: float) -> bool:
+        due = self._since("body") >= interval and self._changed("body", image, body.reach)
+        if due:
+            self._last["body"] = self._now
+        return due
 
     def _body_interval(self, image: np.ndarray, body: Body) -> float:
         intervals = [BODY_INTERVAL]

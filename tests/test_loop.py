@@ -1,0 +1,93 @@
+import dataclasses
+import json
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from signscribe.errors import SignscribeError
+from signscribe.options import parse_options
+from tests.made_up import write_landmark_dataset
+from trainers.landmarks import LandmarkOptions, LandmarkRecipe
+from trainers.loop import train
+
+SETTINGS = {
+    "max_steps": 14,
+    "eval_steps": 4,
+    "per_device_train_batch_size": 4,
+    "gradient_accumulation_steps": 2,
+    "hidden_size": 32,
+    "layers": "ca",
+    "report_to": "none",
+}
+
+
+class Quiet(LandmarkRecipe):
+    def finish(self, folder):
+        """The report has tests of its own."""
+
+
+class Stopping(Quiet):
+    def before_step(self, epoch):
+        if epoch > 3:
+            raise KeyboardInterrupt
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    dataset = write_landmark_dataset(folder / "words")
+    options = LandmarkOptions(dataset=str(dataset), output_dir=str(folder / "out"), **SETTINGS)
+    return options, train(Quiet, options)
+
+
+def last_weights(options):
+    return load_file(f"{options.output_dir}/checkpoint-14/state/model.safetensors")
+
+
+def test_it_learns_and_keeps_the_best_model(finished, tmp_path):
+    options = dataclasses.replace(
+        finished[0], output_dir=str(tmp_path), max_steps=60, eval_steps=30
+    )
+    progress = train(LandmarkRecipe, dataclasses.replace(options, report_to="tensorboard"))
+    assert progress.best["top1"] == 1
+    assert {"model.safetensors", "README.md", "logs"} <= {path.name for path in tmp_path.iterdir()}
+
+
+@pytest.mark.parametrize("workers", [0, 1])
+def test_a_resumed_run_equals_an_uninterrupted_one(finished, tmp_path, workers):
+    options = dataclasses.replace(finished[0], output_dir=str(tmp_path))
+    with pytest.raises(KeyboardInterrupt):
+        train(Stopping, options)
+    assert [path.name for path in tmp_path.glob("checkpoint-*")] == ["checkpoint-8"]
+    assert train(Quiet, dataclasses.replace(options, dataloader_num_workers=workers)) == finished[1]
+    torch.testing.assert_close(last_weights(options), last_weights(finished[0]), rtol=0, atol=0)
+
+
+def test_another_run_in_the_folder_is_not_overwritten(finished):
+    with pytest.raises(SignscribeError, match="--overwrite_output_dir"):
+        train(Quiet, dataclasses.replace(finished[0], seed=1))
+
+
+def test_two_processes_equal_one_that_accumulates(finished, tmp_path, two_processes):
+    options = dataclasses.replace(finished[0], output_dir=str(tmp_path / "out"))
+    config = tmp_path / "config.json"
+    config.write_text(json.dumps(SETTINGS | {"gradient_accumulation_steps": 1}))
+    flags = ["--config", config, "--dataset", options.dataset, "--output_dir", options.output_dir]
+    two_processes("trainers/landmarks.py", *flags)
+    ours, theirs = last_weights(options), last_weights(finished[0])
+    torch.testing.assert_close(ours["words.weight"], theirs["words.weight"], atol=2e-3, rtol=0)
+
+
+def test_flags_win_over_a_config_file_as_people_save_it(tmp_path):
+    config = tmp_path / "config.yaml"
+    config.write_bytes(b"\xef\xbb\xbfLearning_Rate: 1e-5 \r\n\r\nseed: 3\r\ndataset: d\r\n")
+    flags = ["--config", str(config), "--seed", "4", "--output_dir", "o"]
+    options = parse_options(LandmarkOptions, flags)
+    assert (options.learning_rate, options.seed, options.dataset) == (1e-5, 4, "d")
+
+
+def test_an_unknown_option_is_named_with_the_nearest(tmp_path):
+    (tmp_path / "config.yaml").write_text("lerning_rate: 1")
+    with pytest.raises(SignscribeError, match="lerning_rate: did you mean learning_rate"):
+        parse_options(LandmarkOptions, ["--config", str(tmp_path / "config.yaml")])
