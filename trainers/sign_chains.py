@@ -78,12 +78,8 @@ def _link(
         return np.full((random.choice([0, 0, 1, 3]), *last.shape), np.nan, np.float32)
     still = {"rest": random.choice([0, 3, 10, 40]), "hold": random.integers(SETTLING, 60)}
     sway = random.normal(0, 0.002, (still.get(join, 0), 2, 1, 3)).cumsum(axis=0)
-    last_or_down, first_or_down = (
-        np.where(
-            np.isnan(known), other + [0, RAISED_DEPTH + 0.2, 0] - other[:, :1] * [0, 1, 0], known
-        )
-        for known, other in [(last, first), (first, last)]
-    )
+    last_or_down = np.where(np.isnan(last), _lowered(first), last)
+    first_or_down = np.where(np.isnan(first), _lowered(last), first)
     distance = np.nan_to_num(np.linalg.norm((first_or_down - last_or_down)[:, 0], axis=1)).max()
     frames = round((3 + 5 * distance) * random.uniform(0.7, 1.5))
     share = (1 - np.cos(np.linspace(0, np.pi, frames + 2)[1:-1, None, None, None])) / 2
@@ -92,6 +88,10 @@ def _link(
     glide += np.sin(share * np.pi) * random.normal(0, 0.05, (2, 1, 3))
     link = np.concatenate([last + sway, glide])
     return link + random.normal(0, random.uniform(0, 0.008), link.shape)
+
+
+def _lowered(hands: np.ndarray) -> np.ndarray:
+    return hands + (RAISED_DEPTH + 0.2 - hands[:, :1]) * [0, 1, 0]
 
 
 def _varied(joints: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -3,7 +3,7 @@
 import gradio as gr
 from starlette.middleware import Middleware
 
-from signscribe.ui import cards, recognize
+from signscribe.ui import captions, cards, dictionary, live, my_signs, practice, recognize
 from signscribe.ui.guard import Guard
 from signscribe.ui.models import Models
 from signscribe.ui.settings import Settings
@@ -12,9 +12,14 @@ from signscribe.ui.widgets import STATIC, static
 
 TABS = {
     "Recognise": recognize,
+    "Live": live,
+    "Dictionary": dictionary,
+    "Practice": practice,
+    "My signs": my_signs,
+    "Captions": captions,
     "Models": cards,
 }
-SHARED_SCRIPTS = ["page.js", "figure.js", "player.js", "answer.js"]
+SHARED_SCRIPTS = ["page.js", "figure.js", "player.js", "answer.js", "camera.js"]
 MAX_WAITING = 64  # requests in the queue
 REMEMBERED_VISITS = 256
 
@@ -31,7 +36,8 @@ THEME = gr.themes.Base(
 def build(models: Models) -> gr.Blocks:
     with gr.Blocks(title="Signscribe", analytics_enabled=False) as page:
         with gr.Row(elem_id="top"):
-            gr.HTML(static("header.html"), scale=3, min_width=280)
+            with gr.Column(scale=2, min_width=300):
+                gr.HTML(static("header.html"))
             settings = Settings(models)
         with gr.Tabs():
             for title, tab in TABS.items():

@@ -8,7 +8,6 @@ from typing import Self
 from signscribe.encoder import Encoder
 from signscribe.errors import SignscribeError
 from signscribe.recognizer import Recognizer
-from signscribe.tracking import Networks
 
 SHIPPED_TITLE = "Signscribe landmarks"
 
@@ -16,20 +15,19 @@ SHIPPED_TITLE = "Signscribe landmarks"
 @dataclass(frozen=True)
 class Models:
     recognizers: dict[str, Recognizer]  # by title; the first is the default
+    shipped: Recognizer  # the dictionary and practice need its 2,000 words
 
     @classmethod
     def load(cls, names: Sequence[str], tracker: str | None = None) -> Self:
-        networks = Networks(tracker)
+        shipped = Recognizer.from_pretrained(tracker=tracker)
         recognizers: dict[str, Recognizer] = {}
-        for name in dict.fromkeys(names) or [""]:
+        for name in dict.fromkeys(names):
             # A folder goes by its last part, so that visitors do not learn the server's paths.
-            title = Path(name).resolve().name if name and Path(name).is_dir() else name
+            title = Path(name).resolve().name if Path(name).is_dir() else name
             if title in recognizers:
                 title = f"{title} ({len(recognizers) + 1})"
-            recognizers[title or SHIPPED_TITLE] = Recognizer(
-                Encoder.from_pretrained(name), networks
-            )
-        return cls(recognizers)
+            recognizers[title] = Recognizer(Encoder.from_pretrained(name), shipped.networks)
+        return cls(recognizers or {SHIPPED_TITLE: shipped}, shipped)
 
     @property
     def titles(self) -> list[str]:

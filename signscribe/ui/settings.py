@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 import gradio as gr
 
+from signscribe.dictionary import Dictionary
 from signscribe.errors import SignscribeError
 from signscribe.recognizer import Recognizer
+from signscribe.taught import TaughtSigns
+from signscribe.ui.cameras import Cameras
 from signscribe.ui.models import Models
 from signscribe.vocabulary import built_in_lists, fold
 
@@ -26,8 +29,10 @@ class Choice(NamedTuple):
 
 
 class Settings:
+    """What every tab is built from. Making one puts its controls on the page."""
+
     def __init__(self, models: Models) -> None:
-        self.models = models
+        self.models, self.cameras, self.dictionary = models, Cameras(), Dictionary.load()
         # The Models tab shows this one.
         self.model = gr.Radio(models.titles, value=models.titles[0], label="Model", render=False)
         with gr.Column(scale=1, min_width=240):
@@ -51,8 +56,12 @@ class Settings:
 
     def choose(self, model: object, word_list: object, own_words: object, signs: object) -> Choice:
         """Nothing that a visitor sends is taken for a path."""
-        recognizer = self.models[model]
+        recognizer = self.models[model].with_signs(read_signs(signs))
         return Choice(recognizer, _vocabulary(recognizer, word_list, str(own_words or "")))
+
+
+def read_signs(text: object) -> TaughtSigns:
+    return TaughtSigns.from_json(str(text), "Your signs file") if text else TaughtSigns()
 
 
 def _vocabulary(recognizer: Recognizer, word_list: object, own_words: str) -> list[str] | None:

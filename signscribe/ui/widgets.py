@@ -62,5 +62,8 @@ def landmarks_json(landmarks: Landmarks) -> Fields:
 
 
 def recognition_json(result: Recognition) -> Fields:
-    signs = [{"gloss": sign.gloss, "score": round(sign.score, 4)} for sign in result.signs]
+    signs = [
+        {"gloss": sign.gloss, "score": round(sign.score, 4), "also": sign.also}
+        for sign in result.signs
+    ]
     return {"signs": signs, "confident": result.confident, "reason": result.reason}

@@ -5,7 +5,7 @@ const FINGERS = [1, 5, 9, 13, 17].map((base) => [base, base + 1, base + 2, base 
 const PALM = [0, 1, 5, 9, 13, 17, 0];
 const HAND_COLOURS = ["#fbbf24", "#2dd4bf"];
 const SKIN = { fill: "#f6c98f", edge: "#7c4a1e" };
-const SHIRT = { fill: "#14877d", sleeve: "#1fa598", edge: "#0b4f4a" };
+const SHIRT = { fill: "#0f766e", sleeve: "#1a9f92" };
 
 function trace(pen, points, colour, width, filled = false) {
   if (points.some((point) => point[0] === null)) return;
@@ -63,7 +63,7 @@ function drawHead(pen, points) {
     points.slice(start, start + count).reduce((sum, point) => sum + point[axis], 0) / count;
   const [x, eyesY, mouthY] = [middle(EYES, 8, 0), middle(EYES, 8, 1), middle(LIPS, 6, 1)];
   const unit = mouthY - eyesY;
-  trace(pen, [[x, mouthY], [0, -0.1]], "#e3ad6b", 0.24);
+  trace(pen, [[x / 2, mouthY], [0, -0.13]], "#e3ad6b", 0.25);
   const oval = (centreX, centreY, wide, tall, colour) => {
     pen.beginPath();
     pen.ellipse(centreX, centreY, wide * unit, tall * unit, 0, 0, 2 * Math.PI);
@@ -74,22 +74,23 @@ function drawHead(pen, points) {
   oval(x, eyesY + 0.25 * unit, 1.05, 1.4, "#efbd7f");
   for (const side of [-1, 1]) oval(x + side * 0.45 * unit, eyesY, 0.1, 0.12, "#3b2a1c");
   trace(pen, [[x - 0.02, eyesY + 0.58 * unit], [x + 0.02, eyesY + 0.58 * unit]], "#c88c4c", 0.016);
-  trace(pen, [[x - 0.33 * unit, mouthY], [x + 0.33 * unit, mouthY]], "#9a4b32", 0.018);
+  const lips = [-1, -0.5, 0, 0.5, 1].map((k) => [x + 0.33 * unit * k, mouthY - 0.1 * unit * k * k]);
+  trace(pen, lips, "#9a4b32", 0.018);
 }
 
 // `points` are in shoulder widths from the neck.
 signscribe.drawFigure = (canvas, points) => {
   const pen = cleared(canvas);
-  pen.translate(canvas.width / 2, canvas.height * 0.49);
-  pen.scale(canvas.height / 2.3, canvas.height / 2.3);
+  pen.translate(canvas.width / 2, canvas.height * 0.53);
+  pen.scale(canvas.height / 2.4, canvas.height / 2.4);
   const torso = [[-0.42, 0], [0, -0.06], [0.42, 0], [0.36, 1.4], [-0.36, 1.4], [-0.42, 0]];
   trace(pen, torso, SHIRT.fill, 0.2, true);
   drawHead(pen, points);
   for (const side of [0, 1]) {
     const [shoulder, elbow, wrist] = [SHOULDER, ELBOW, WRIST].map((joint) => points[joint + side]);
-    trace(pen, [shoulder, elbow], SHIRT.fill, 0.21);
-    trace(pen, [elbow, wrist], SHIRT.edge, 0.165);
-    trace(pen, [elbow, wrist], SHIRT.sleeve, 0.145);
+    const armpit = [shoulder[0] * 0.9, shoulder[1] + 0.03];
+    trace(pen, [armpit, elbow], SHIRT.sleeve, 0.2);
+    trace(pen, [elbow, wrist], SHIRT.sleeve, 0.16);
   }
   for (const start of HAND_STARTS) drawHand(pen, points.slice(start, start + 21));
 };
