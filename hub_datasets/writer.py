@@ -80,7 +80,8 @@ class DatasetWriter:
         sizes = {name: size for name, size in sizes.items() if size}
         if not sizes:
             raise SignscribeError("No row is left, so no dataset was written")
-        card = dataset_card(facts, sizes, list(features), self._repo.id if self._repo else None)
+        hub_id, digest = self._repo.id if self._repo else None, _digest_of(draft)
+        card = dataset_card(facts, sizes, list(features), hub_id, digest)
 
         self._place(RECORD, self.settings)
         shutil.rmtree(self.work / "replaced", ignore_errors=True)
@@ -113,6 +114,14 @@ class DatasetWriter:
     def _place(self, name: str, text: str) -> None:
         (self.work / name).write_text(text, encoding="utf-8")
         (self.work / name).replace(self.path / name)
+
+
+def _digest_of(folder: Path) -> str:
+    digests = []
+    for shard in sorted(folder.iterdir()):
+        with shard.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return fingerprint(digests)
 
 
 def fingerprint(value: Any) -> str:

@@ -55,7 +55,11 @@ def facts_of(dataset: str) -> DatasetFacts:
 
 
 def dataset_card(
-    facts: DatasetFacts, sizes: Mapping[str, int], columns: Sequence[str], hub_id: str | None
+    facts: DatasetFacts,
+    sizes: Mapping[str, int],
+    columns: Sequence[str],
+    hub_id: str | None,
+    digest: str = "",
 ) -> DatasetCard:
     files = [{"split": split, "path": f"data/{split}-*.parquet"} for split in sizes]
     total = sum(sizes.values())
@@ -69,7 +73,8 @@ def dataset_card(
             next((n for top, n in SIZE_CATEGORIES.items() if total < top), "1M<n<10M")
         ],
         tags=["sign-language", "signscribe", *(credit.name for credit in facts.credits)],
-        configs=[{"config_name": "default", "data_files": files}],
+        # `datasets` caches a folder by its name and this config, whatever its files hold by now.
+        configs=[{"config_name": "default", "data_files": files, "description": f"rows {digest}"}],
     )
     return render(
         DatasetCard,
