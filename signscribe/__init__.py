@@ -7,8 +7,9 @@ import wrapt
 
 from signscribe.errors import SignscribeError
 from signscribe.recognizer import Recognition, Recognizer, Sign
+from signscribe.translator import Translation, Translator
 
-__all__ = ["Recognition", "Recognizer", "Sign", "SignscribeError"]
+__all__ = ["Recognition", "Recognizer", "Sign", "SignscribeError", "Translation", "Translator"]
 
 # Both libraries report on their use unless told not to, and read these as they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -3,10 +3,10 @@
 import argparse
 from collections.abc import Sequence
 
-from signscribe.commands import app, export, recognize, transcribe
+from signscribe.commands import app, export, recognize, transcribe, translate
 from signscribe.errors import plain_errors
 
-COMMANDS = [app, recognize, transcribe, export]
+COMMANDS = [app, recognize, transcribe, translate, export]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

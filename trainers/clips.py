@@ -14,21 +14,14 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from hub_datasets.landmark_cache import cached_landmarks
+from hub_datasets.opening import open_dataset as open_dataset
 from signscribe.clip import Clip
-from signscribe.errors import SignscribeError, VideoError
+from signscribe.errors import VideoError
 from signscribe.landmarks import Landmarks
 from signscribe.processors import Processor
 
 TRACKING_BATCH = 64  # videos in memory at a time
 FEW_VIDEOS = 16  # are tracked as they are read, sooner than worker processes would start
-
-
-def open_dataset(name: str) -> datasets.DatasetDict:
-    try:
-        return datasets.load_dataset(name)
-    except (OSError, ValueError) as error:
-        reason = str(error).splitlines()[0]
-        raise SignscribeError(f"{name} cannot be opened as a dataset: {reason}") from error
 
 
 class Clips(Sequence[Clip]):

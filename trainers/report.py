@@ -12,6 +12,8 @@ from signscribe.files import refuse_existing, replacing
 from signscribe.options import run
 from trainers.clips import open_dataset
 from trainers.report_options import ReportOptions
+from trainers.sentence_page import sentence_page
+from trainers.sentence_report import score_sentences, wants_sentences
 from trainers.word_page import word_page
 from trainers.word_report import score_words
 
@@ -28,6 +30,8 @@ def write_report(options: ReportOptions) -> dict[str, Any]:
         raise SignscribeError(f"{options.dataset} has no {options.split} split, only {names}")
 
     score, make_page = score_words, word_page
+    if wants_sentences(options, splits[options.split]):
+        score, make_page = score_sentences, sentence_page
     model, dataset = (
         _public_name(options.model or str(DEFAULT_MODEL)),
         _public_name(options.dataset),

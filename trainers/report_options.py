@@ -5,7 +5,9 @@ from pathlib import Path
 
 from signscribe.errors import SignscribeError
 from signscribe.options import option, required
+from signscribe.translator_settings import Decoding
 from trainers.conditions import CONDITIONS, UNCHANGED
+from trainers.sentence_metrics import SIMILARITY_MODEL
 
 HARDER = [name for name in CONDITIONS if name != UNCHANGED]
 
@@ -25,6 +27,8 @@ class ReportOptions:
     )
     condition_clips: int = option(100, "the size of the random sample for --conditions")
     seed: int = 0
+    decoding: Decoding = option("greedy", "of a translator")
+    similarity_model: str = option(SIMILARITY_MODEL, "for a translator's cosine, or none")
 
     def __post_init__(self) -> None:
         if unknown := set(self.conditions) - {"all", *HARDER}:

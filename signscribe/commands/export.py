@@ -6,7 +6,8 @@ from pathlib import Path
 from signscribe.encoder import DEFAULT_MODEL
 from signscribe.errors import SignscribeError
 from signscribe.files import replacing
-from signscribe.hub import resolve
+from signscribe.hub import read_json, resolve
+from signscribe.translator_settings import MODEL_TYPE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,9 +27,11 @@ def run(flags: Namespace) -> int:
     source = resolve(DEFAULT_MODEL if flags.model in (None, "default") else flags.model)
 
     from signscribe.export import export_encoder
+    from signscribe.translator_export import export_translator
 
+    translates = read_json(source / "config.json").get("model_type") == MODEL_TYPE
     with replacing(flags.output) as draft:
-        error = export_encoder(source, draft, flags.int8)
+        error = (export_translator if translates else export_encoder)(source, draft, flags.int8)
     size = sum(file.stat().st_size for file in flags.output.rglob("*.onnx"))
     print(f"Wrote {flags.output}: {size / 1e6:.1f} MB, within {error:.3%} of PyTorch")
     return 0

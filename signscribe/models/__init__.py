@@ -4,6 +4,7 @@ from transformers import AutoConfig, AutoModel, AutoProcessor
 
 from signscribe.models.landmarks import LandmarkConfig, LandmarkModel
 from signscribe.models.movinet import MoViNetConfig, MoViNetModel
+from signscribe.models.translator import TranslatorConfig, TranslatorModel
 from signscribe.processors import LandmarkProcessor, PictureProcessor
 
 for config, model, processor in [
@@ -13,3 +14,6 @@ for config, model, processor in [
     AutoConfig.register(config.model_type, config)
     AutoModel.register(config, model)
     AutoProcessor.register(config, processor)
+
+AutoConfig.register(TranslatorConfig.model_type, TranslatorConfig)
+AutoModel.register(TranslatorConfig, TranslatorModel)

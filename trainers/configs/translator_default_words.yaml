@@ -1,0 +1,13 @@
+# The word stage of the translator that ships.
+model_name_or_path: google-t5/t5-small
+projection: words
+lora_rank: 16
+dropout_rate: 0.0
+per_device_train_batch_size: 32
+per_device_eval_batch_size: 128
+learning_rate: 2.0e-3
+max_steps: 300
+eval_steps: 300
+max_tokens: 12
+mixed_precision: bf16
+carry_encoder: false
