@@ -13,7 +13,7 @@ from signscribe.hub import resolve
 from signscribe.models.loading import load_encoder
 from signscribe.models.movinet import VARIANTS, MoViNetConfig, MoViNetModel
 from signscribe.options import option, run
-from signscribe.processors import PictureProcessor, Processor
+from signscribe.processors import PictureProcessor
 from trainers.loop import train
 from trainers.picture_options import PictureOptions
 from trainers.pictures import PictureRecipe
@@ -105,9 +105,7 @@ class MoViNetRecipe(PictureRecipe):
         size = self.options.per_device_train_batch_size
         rows = np.random.default_rng(0).permutation(self.train_size)[: NORM_BATCHES * size]
         for batch in np.array_split(rows, max(1, len(rows) // size)):
-            inputs = [self.processor.inputs(self.train_frames.even(row).pictures) for row in batch]
-            pixels = torch.from_numpy(Processor.stack(inputs)["pixel_values"])
-            self.model(pixels.to(self.accelerator.device))
+            self.model(self.plain_clips(batch).to(self.accelerator.device))
         self.model.eval()
 
 

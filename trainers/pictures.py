@@ -95,6 +95,11 @@ class PictureRecipe(WordRecipe):
             loss += options.teacher_weight * (1 - agreement)
         return loss
 
+    def plain_clips(self, rows: np.ndarray) -> torch.Tensor:
+        """These training rows as the model will meet them in use, without augmentation."""
+        inputs = [self.processor.inputs(self.train_frames.even(row).pictures) for row in rows]
+        return torch.from_numpy(self.processor.stack(inputs)["pixel_values"])
+
     def validation_inputs(self, row: int) -> Inputs:
         return self.processor.inputs(self._validation_frames.even(row).pictures)
 

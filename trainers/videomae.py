@@ -4,6 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from accelerate import Accelerator
 from transformers import VideoMAEConfig
@@ -23,6 +24,8 @@ from trainers.picture_options import PictureOptions
 from trainers.pictures import PictureRecipe
 
 HEAD = ("classifier.", "fc_norm.")  # a checkpoint that was only pretrained has none
+WHITENING_CLIPS, WHITENING_PATCHES = 128, 8192
+WHITENING_FLOOR = 0.5  # a variance; components well below it are noise, and stay small
 
 STOCK = "It is a stock VideoMAE, which the video-classification pipeline of transformers runs too."
 NEEDS_TRACKER = (
@@ -59,6 +62,27 @@ class VideoMAERecipe(PictureRecipe):
         if options.gradient_checkpointing:
             model.gradient_checkpointing_enable({"use_reentrant": False})
         super().__init__(options, accelerator, model, options.processor(processor))
+        if options.from_scratch:
+            self._whiten_patches()
+
+    @torch.no_grad()
+    def _whiten_patches(self) -> None:
+        """Fix the first layer to the patches' principal components, scaled alike.
+
+        Left to learn, it follows the colours of walls and clothes, which drown shape and position.
+        """
+        layer = self.encoder.get_submodule("videomae.embeddings.patch_embeddings.projection")
+        assert isinstance(layer, torch.nn.Conv3d)
+        blocks = self.plain_clips(np.random.permutation(self.train_size)[:WHITENING_CLIPS])
+        for axis, size in zip((1, 3, 4), layer.kernel_size, strict=True):
+            blocks = blocks.unfold(axis, size, size)
+        patches = blocks.movedim(2, 4).flatten(4).flatten(0, 3)
+        patches = patches[torch.randperm(len(patches))[:WHITENING_PATCHES]]
+        _, lengths, axes = torch.pca_lowrank(patches, min(layer.out_channels, *patches.shape))
+        scaled = (axes / (lengths**2 / len(patches) + WHITENING_FLOOR).sqrt()).T
+        layer.weight.flatten(1)[: len(scaled)] = scaled
+        layer.bias = torch.nn.Parameter(-layer.weight.flatten(1) @ patches.mean(dim=0))
+        layer.requires_grad_(False)
 
     def optimizer(self) -> torch.optim.Optimizer:
         """AdamW, with lower rates for the earlier layers of a pretrained backbone."""
