@@ -22,6 +22,7 @@ from signscribe.vocabulary import Vocabulary, fold, select_words
 MAX_CLIP_SECONDS = 300
 REST_MARGIN = 0.6  # seconds kept around the signing, as training clips have
 CONFIDENT_SCORE = 0.6
+PLAUSIBLE_SCORE = 0.02  # the least that a confident word has among all of the model's words
 
 NOBODY_IN_VIEW = "Nobody is in view."
 NO_SIGNING = "Nobody is signing: no raised hand was seen to move."
@@ -31,6 +32,7 @@ NO_SIGNING = "Nobody is signing: no raised hand was seen to move."
 class Sign:
     gloss: str
     score: float  # the chance that this is the word, among the vocabulary's
+    also: tuple[str, ...] = ()  # other words that are signed alike
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Recognizer:
     def with_signs(self, signs: TaughtSigns | str | os.PathLike[str]) -> Self:
         """A recogniser that also knows these taught signs, or those of this file."""
         taught = signs if isinstance(signs, TaughtSigns) else TaughtSigns.load(signs)
+        # Before the copy, so that every copy shares one landmark encoder.
         prototypes = Prototypes(taught, self.landmark_encoder) if taught.examples else None
         twin = copy.copy(self)
         twin._taught = prototypes
@@ -97,8 +100,16 @@ class Recognizer:
         if self._taught:
             names, scores = self._with_taught(self._taught, sign, encoding, names, scores)
         ranked = np.argsort(-scores, kind="stable")[:top_k]
-        signs = [Sign(names[index], float(scores[index])) for index in ranked]
-        return Recognition(signs, signs[0].score >= CONFIDENT_SCORE, landmarks=landmarks)
+        alike = self.encoder.config.get("signed_alike", {})
+        signs = [Sign(names[i], float(scores[i]), tuple(alike.get(names[i], ()))) for i in ranked]
+        return Recognition(signs, self._is_confident(signs[0], encoding), landmarks=landmarks)
+
+    def _is_confident(self, sign: Sign, encoding: Encoding) -> bool:
+        """A short vocabulary always has a winner, even when the sign was none of its words."""
+        is_taught = self._taught and fold(sign.gloss) in map(fold, self._taught.names)
+        if sign.score < CONFIDENT_SCORE or is_taught:
+            return sign.score >= CONFIDENT_SCORE
+        return bool(_softmax(encoding.logits[0])[self.labels.index(sign.gloss)] >= PLAUSIBLE_SCORE)
 
     def best_guesses(self, pieces: Sequence[Landmarks]) -> list[tuple[int, float]]:
         """The number and the score of each piece's likeliest sign, from its landmarks alone."""

@@ -21,6 +21,7 @@ from trainers.recipe import Batch
 from trainers.words import WordRecipe
 
 STORED_STEPS = 48  # of each training clip, for the time warp to choose from
+ALIKE_COSINE = 0.55
 TEMPERATURES = np.geomspace(0.4, 2.5, 41)
 
 
@@ -43,7 +44,7 @@ class LandmarkOptions(TrainingOptions):
     label_smoothing_factor: float = 0.1
     augmentation: float = option(1.0, "the strength of the random changes")
     one_handed: float = option(0.2, "the share of clips that lose their weaker hand")
-    mixup_alpha: float = option(0.0, "the larger, the more evenly two clips are blended; 0: never")
+    mixup_alpha: float = option(0.5, "the larger, the more evenly two clips are blended; 0: never")
     balance: float = option(1.0, "how far to undo the lead of words that have more clips")
 
 
@@ -108,10 +109,22 @@ class LandmarkRecipe(WordRecipe):
 
     def save(self, folder: Path) -> None:
         """In half precision, which halves the file."""
+        self.model.config.signed_alike = signed_alike(self.model.words.weight, self.labels)
         weights = self.model.state_dict()
         halved = {name: x.half() if x.is_floating_point() else x for name, x in weights.items()}
         self.model.save_pretrained(folder, state_dict=halved)
         self.processor.save_pretrained(folder)
+
+
+def signed_alike(vectors: torch.Tensor, labels: list[str]) -> dict[str, list[str]]:
+    """The words that the model cannot tell apart, mostly since they share a sign (cop, police)."""
+    directions = torch.nn.functional.normalize(vectors.detach().cpu(), dim=1)
+    cosines, nearest = (directions @ directions.T).fill_diagonal_(-1).topk(min(3, len(labels)))
+    return {
+        label: [labels[other] for other in others[alike]]
+        for label, others, alike in zip(labels, nearest, cosines > ALIKE_COSINE, strict=True)
+        if alike.any()
+    }
 
 
 def main(options: LandmarkOptions) -> None:

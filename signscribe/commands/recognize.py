@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from signscribe.commands import common
-from signscribe.recognizer import Recognition, Recognizer
+from signscribe.recognizer import Recognition, Recognizer, Sign
 from signscribe.vocabulary import select_words
 
 
@@ -28,5 +28,9 @@ def run(flags: Namespace) -> int:
 
 
 def _describe(result: Recognition) -> str:
-    words = ", ".join(f"{sign.gloss} {sign.score:.0%}" for sign in result.signs)
+    words = ", ".join(f"{_with_alike(sign)} {sign.score:.0%}" for sign in result.signs)
     return result.reason or (words if result.confident else f"not sure: {words}")
+
+
+def _with_alike(sign: Sign) -> str:
+    return f"{sign.gloss} (or {', '.join(sign.also)})" if sign.also else sign.gloss
