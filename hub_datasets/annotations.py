@@ -16,13 +16,13 @@ from signscribe.vocabulary import fold
 
 DELIMITERS = "\t,;|"
 HEADER_LINES = 20  # a title may stand above the header
-TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+[.,]?\d*|[.,]\d+)")
+TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d\d?)?)")
 
 
 def read_json_list(path: str | Path) -> list[Any]:
     try:
-        entries = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
+        entries = json.loads(read_text(path), parse_constant=_refuse_constant)
+    except ValueError as error:
         raise SignscribeError(f"{path} is not valid JSON: {error}") from error
     if not isinstance(entries, list):
         raise SignscribeError(f"{path} must hold a JSON list")
@@ -75,6 +75,10 @@ def seconds(text: str) -> float:
         raise ValueError(f"{text!r} is not a time, such as 75.5 or 1:15.5")
     hours, minutes, rest = (float((part or "0").replace(",", ".")) for part in match.groups())
     return hours * 3600 + minutes * 60 + rest
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")
 
 
 def _cells(lines: Sequence[str], delimiter: str) -> Any:

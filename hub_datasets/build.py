@@ -97,7 +97,7 @@ def _join_shards(corpus: Corpus, writer: DatasetWriter, options: BuildOptions) -
             examples += read_part(writer.work / name)
     for example in examples:
         if example.name in corpus.table and example.status != Status.LEFT_OUT and not example.path:
-            points = corpus.table[example.name].points
+            points = corpus.table[example.name].points.tobytes()
             example.status, example.digest = Status.KEPT, hashlib.sha256(points).hexdigest()
     return sorted(
         examples,

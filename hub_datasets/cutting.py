@@ -23,7 +23,7 @@ OVERRUN_SECONDS = 1.0  # how far past the video's end a cut may reach
 
 def cut_clips(source: Path, cuts: Mapping[Path, Cut], max_side: int) -> dict[Path, str]:
     """Write each cut to its path. Returns why, for those that could not be made."""
-    failures = {}
+    failures: dict[Path, str] = {}
     for run in _runs(cuts):
         written: list[Path] = []
         reason = f"{source.name} has no pictures for the clip's times"

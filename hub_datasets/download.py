@@ -42,8 +42,8 @@ def fetch_missing(
     """With `--download`, fetch the source of each example that has no file, from its URL."""
     if options.download:
         Path(folder).mkdir(parents=True, exist_ok=True)
-        present = videos_by_name(folder)
-        urls = {e.source: url for e, url in examples if url and e.name not in present}
+        absent = videos_by_name(folder).keys().isdisjoint
+        urls = {e.source: url for e, url in examples if url and absent([e.name, e.source])}
         download(urls, folder, options)
 
 
@@ -59,8 +59,8 @@ def download(
     dead_list = Path(folder) / DEAD_LIST
     dead_list.parent.mkdir(parents=True, exist_ok=True)
     lines = read_text(dead_list).splitlines() if dead_list.exists() else []
-    settled = {line.partition("\t")[0] for line in lines} | set(videos_by_name(folder))
-    due = {name: url for name, url in urls.items() if name not in settled}
+    gone = {line.partition("\t")[0] for line in lines}
+    due = {name: url for name, url in urls.items() if name not in gone}
     settings = {
         **FORMAT,
         "paths": {"home": str(folder), "temp": ".downloading"},
@@ -72,7 +72,7 @@ def download(
         "cachedir": False,
         "color": "never",
         "logger": _Silence(),
-        # Captions that people made, never automatic ones. They are saved before their video.
+        # Captions that people made, never automatic ones.
         "writesubtitles": bool(caption_languages),
         "subtitleslangs": list(caption_languages),
         "subtitlesformat": "vtt/srt",

@@ -63,7 +63,7 @@ def read_instances(annotations: str) -> dict[str, list[Instance]]:
                     "gloss": gloss,
                     "video_id": name,
                     "signer_id": int(row["signer_id"]) if "signer_id" in row else None,
-                    "source": str(row.get("source", "")),
+                    "source": str(row.get("source") or ""),
                     "variation_id": int(row.get("variation_id", 0)),
                 }
                 first, last = int(row.get("frame_start", 1)), int(row.get("frame_end", -1))

@@ -49,6 +49,7 @@ def read_corpus(options: YoutubeOptions) -> Corpus:
             raise SignscribeError("--download needs --ids, the list of videos")
         Path(options.videos).mkdir(parents=True, exist_ok=True)
         present = set(map(_id_in, videos_by_name(options.videos)))
+        present &= set(_english_captions(options.videos))
         due = [name for name in ids if options.owns(name) and name not in present]
         urls = {name: options.url_template.replace("{id}", name) for name in due}
         download(urls, options.videos, options, caption_languages=LANGUAGES)

@@ -159,6 +159,7 @@ def test_raw_videos_are_fetched_from_their_urls(site, tmp_path):
     ("text", "message"),
     [
         ("", "is not valid JSON"),
+        ("[NaN]", "NaN is not a number"),
         ("{}", "must hold a JSON list"),
         ('[{"gloss": "a"}]', "entry 1, has no instances"),
         ('[{"gloss": "a", "instances": [{"video_id": 1, "split": "x"}]}]', "split 'x' is not"),
