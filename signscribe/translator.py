@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -58,14 +57,15 @@ class Translator:
         cls,
         model: str | os.PathLike[str] | None = None,
         *,
-        tracker: str | os.PathLike[str] | None = None,
+        tracker: str | os.PathLike[str] | Networks | None = None,
         decoding: Decoding = "greedy",
     ) -> Self:
         """`model` and `tracker` are each a folder or a Hub id, or None for the default."""
-        folder: Path = resolve(model or DEFAULT_TRANSLATOR)
+        folder = resolve(model or DEFAULT_TRANSLATOR)
         config = read_config(folder)
         source = EmbeddingSource.from_dict(config.get("source"))
-        recognizer = Recognizer(source.load_encoder(folder), Networks(tracker))
+        networks = tracker if isinstance(tracker, Networks) else Networks(tracker)
+        recognizer = Recognizer(source.load_encoder(folder), networks)
         write = load_writer(folder if model else None, decoding)
         return cls(recognizer, source.windowing, write, config["max_embeddings"])
 

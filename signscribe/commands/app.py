@@ -14,6 +14,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a folder or Hub id, repeated to offer several; "
         "default: $SIGNSCRIBE_MODEL (comma-separated), or the model that ships",
     )
+    parser.add_argument(
+        "--translator",
+        default=os.environ.get("SIGNSCRIBE_TRANSLATOR"),
+        help="a folder or Hub id; default: $SIGNSCRIBE_TRANSLATOR, or the one that ships",
+    )
     common.add_tracker_argument(parser)
     parser.add_argument("--host", help="default: $GRADIO_SERVER_NAME, or this machine only")
     parser.add_argument("--port", type=int, help="default: $GRADIO_SERVER_PORT, or 7860 upwards")
@@ -25,7 +30,8 @@ def run(flags: Namespace) -> int:
     from signscribe.ui.models import Models
 
     names = flags.model or os.environ.get("SIGNSCRIBE_MODEL", "").split(",")
-    models = Models.load([name.strip() for name in names if name.strip()], flags.tracker)
+    names = [name.strip() for name in names if name.strip()]
+    models = Models.load(names, flags.tracker, flags.translator)
     # As on Ctrl-C, so that a stopped container also deletes what was being uploaded.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     serve(models, host=flags.host, port=flags.port, open_browser=flags.open)

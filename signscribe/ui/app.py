@@ -3,7 +3,16 @@
 import gradio as gr
 from starlette.middleware import Middleware
 
-from signscribe.ui import captions, cards, dictionary, live, my_signs, practice, recognize
+from signscribe.ui import (
+    captions,
+    cards,
+    dictionary,
+    live,
+    my_signs,
+    practice,
+    recognize,
+    translate,
+)
 from signscribe.ui.guard import Guard
 from signscribe.ui.models import Models
 from signscribe.ui.settings import Settings
@@ -17,6 +26,7 @@ TABS = {
     "Practice": practice,
     "My signs": my_signs,
     "Captions": captions,
+    "Translate": translate,
     "Models": cards,
 }
 SHARED_SCRIPTS = ["page.js", "figure.js", "player.js", "answer.js", "camera.js"]

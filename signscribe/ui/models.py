@@ -8,6 +8,7 @@ from typing import Self
 from signscribe.encoder import Encoder
 from signscribe.errors import SignscribeError
 from signscribe.recognizer import Recognizer
+from signscribe.translator import Translator
 
 SHIPPED_TITLE = "Signscribe landmarks"
 
@@ -16,9 +17,12 @@ SHIPPED_TITLE = "Signscribe landmarks"
 class Models:
     recognizers: dict[str, Recognizer]  # by title; the first is the default
     shipped: Recognizer  # the dictionary and practice need its 2,000 words
+    translator: Translator | None = None  # None: the one that ships
 
     @classmethod
-    def load(cls, names: Sequence[str], tracker: str | None = None) -> Self:
+    def load(
+        cls, names: Sequence[str], tracker: str | None = None, translator: str | None = None
+    ) -> Self:
         shipped = Recognizer.from_pretrained(tracker=tracker)
         recognizers: dict[str, Recognizer] = {}
         for name in dict.fromkeys(names):
@@ -27,7 +31,8 @@ class Models:
             if title in recognizers:
                 title = f"{title} ({len(recognizers) + 1})"
             recognizers[title] = Recognizer(Encoder.from_pretrained(name), shipped.networks)
-        return cls(recognizers or {SHIPPED_TITLE: shipped}, shipped)
+        named = translator and Translator.from_pretrained(translator, tracker=shipped.networks)
+        return cls(recognizers or {SHIPPED_TITLE: shipped}, shipped, named or None)
 
     @property
     def titles(self) -> list[str]:
