@@ -33,8 +33,8 @@ LEAD_IN = 0.24  # kept of the movement into a sign
 
 # Chosen on validation clips of words outside WLASL100.
 MIN_ENDING = 0.2  # the network's chance of an ending at which a cut is tried
-ENDING_WEIGHT = 1.5  # of that chance's logarithm, against the logarithms of the words' scores
-CUT_BONUS = 1.0
+ENDING_WEIGHT = 3.0  # of that chance's logarithm, against the logarithms of the words' scores
+CUT_BONUS = 3.0
 
 # Pieces of landmarks → each one's likeliest word and its score.
 Judge = Callable[[Sequence[Landmarks]], list[tuple[int, float]]]
@@ -72,7 +72,7 @@ class Segmenter:
         self._moments: deque[Moment] = deque(maxlen=round(MEMORY / STEP))
         self._joints: np.ndarray | None = None
         self._opened = math.inf  # when the piece that is being signed began
-        self._last_raised = -math.inf
+        self._lifted = self._last_raised = -math.inf  # the hands' first and latest time up
         self._previous: Stretch | None = None
 
     def __call__(self, time: float, points: np.ndarray) -> list[Stretch]:
@@ -83,7 +83,9 @@ class Segmenter:
         self.recent.add(time, points)
         latest = self.recent(2)
         if latest.hands_raised[-1].any():
-            self._opened, self._last_raised = min(self._opened, time), time
+            self._last_raised = time
+            if self._opened == math.inf:
+                self._opened = self._lifted = time
         found = []
         for end in self._endings(latest):
             if self._signing(self._opened, end):
@@ -96,7 +98,7 @@ class Segmenter:
 
     def finish(self) -> list[Stretch]:
         """End the sign that is being made, as when the video is over."""
-        found = self._cut(self._last_raised)
+        found = self._cut(self._last_raised, last=True)
         self._opened = math.inf
         return found
 
@@ -128,25 +130,29 @@ class Segmenter:
         times = [time for time in lagged if start <= time <= end]
         return times if len(times) * STEP >= MIN_SIGN else []
 
-    def _cut(self, end: float) -> list[Stretch]:
+    def _cut(self, end: float, last: bool = False) -> list[Stretch]:
+        """Close the open piece at `end`. With `last`, the hands are down afterwards."""
         start, previous = self._opened, self._previous
         if end <= start:
             return []
         self._opened = end
+        if previous and (start - previous.end > MAX_PAUSE or end - previous.start > MAX_SIGN):
+            previous = None
         recent, signing = self.recent(), self._signing(start, end)
-        adjacent = (
-            previous and start - previous.end <= MAX_PAUSE and end - previous.start < MAX_SIGN
-        )
-        if not signing:
-            return []
-        span = signing_span(recent.between(max(start, signing[0] - LEAD_IN), end))
+        if signing:
+            # Encoders learn from clips that lift and lower the hands, so both are kept if seen.
+            lead_in = LEAD_IN if start > self._lifted else MAX_PAUSE
+            span = signing_span(recent.between(max(start, signing[0] - lead_in), end))
+            if span and previous and self._are_one_sign(recent, previous, Stretch(*span)):
+                span = previous.start, span[1]
+        elif last and previous and self._lifted < previous.end >= end - MAX_PAUSE:
+            span = previous.start, end
+        else:
+            span = None
         if span is None:
             return []
-        stretch = Stretch(*span)
-        if previous and adjacent and self._are_one_sign(recent, previous, stretch):
-            stretch = Stretch(previous.start, stretch.end)
-        self._previous = stretch
-        return [stretch]
+        self._previous = Stretch(*span)
+        return [self._previous]
 
     def _are_one_sign(self, recent: Landmarks, first: Stretch, second: Stretch) -> bool:
         bounds = [first, second, (first.start, second.end)]

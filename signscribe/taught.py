@@ -25,9 +25,9 @@ FORMAT, FORMAT_VERSION = "signscribe-signs", 1
 MAX_SIGNS, MAX_EXAMPLES, MAX_NAME_LENGTH = 100, 3, 40
 MAX_EXAMPLE_FRAMES = 64
 
-# A taught sign competes with the built-in words as one more row of the cosine classifier. A
-# recording resembles other recordings more than a word's row does, hence the handicap.
-HANDICAP = 0.1
+# A taught sign competes with the built-in words as one more row of the cosine classifier. The
+# handicap, chosen on validation clips, keeps it from taking words that merely resemble it.
+HANDICAP = 0.03
 USUAL_LOGIT_SCALE = 16.0
 
 
@@ -79,7 +79,14 @@ class TaughtSigns:
             for sign in stored["signs"]:
                 for example in sign["examples"]:
                     signs = signs._adding(sign["name"], _unpacked(example))
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        except (
+            ValueError,
+            KeyError,
+            TypeError,
+            AttributeError,
+            OverflowError,
+            RecursionError,
+        ) as error:
             raise SignscribeError(f"{source} is damaged, or is not a signs file") from error
         return signs
 

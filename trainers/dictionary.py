@@ -123,7 +123,7 @@ def _mean(values: np.ndarray) -> np.ndarray:
 def _completed(
     values: np.ndarray, shown: np.ndarray, at_rest: np.ndarray | None = None
 ) -> np.ndarray:
-    """steps × 2 × anything, with gaps bridged. Before and after, a hand rests or keeps its value."""
+    """steps × 2 × anything, gaps bridged. Before and after, a hand rests or keeps its value."""
     completed, steps = np.zeros_like(values), np.arange(STEPS)
     for side in (0, 1):
         known = steps[shown[:, side]]

@@ -11,6 +11,7 @@ from signscribe.ui import (
     my_signs,
     practice,
     recognize,
+    services,
     translate,
 )
 from signscribe.ui.guard import Guard
@@ -49,9 +50,10 @@ def build(models: Models) -> gr.Blocks:
             with gr.Column(scale=2, min_width=300):
                 gr.HTML(static("header.html"))
             settings = Settings(models)
+        services.build(settings)
         with gr.Tabs():
             for title, tab in TABS.items():
-                with gr.Tab(title, render_children=True):
+                with gr.Tab(title):
                     tab.build(settings)
         gr.HTML(static("footer.html"))
     return page.queue(max_size=MAX_WAITING)

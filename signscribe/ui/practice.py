@@ -1,4 +1,4 @@
-"""The Practice tab. It asks the Dictionary tab's questions, and keeps progress in the browser."""
+"""The Practice tab: a list's words one by one, each with a verdict."""
 
 import gradio as gr
 

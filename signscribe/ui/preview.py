@@ -31,8 +31,9 @@ class Preview:
 
     def add(self, frame: Frame) -> None:
         stream = self._stream or self._open(frame)
+        codec = stream.codec_context
         picture = av.VideoFrame.from_ndarray(
-            cv2.resize(frame.image, (stream.width, stream.height)), "rgb24"
+            cv2.resize(frame.image, (codec.width, codec.height)), "rgb24"
         )
         picture.pts, picture.time_base = round((frame.time - self.start) / TICK), TICK
         self._container.mux(stream.encode(picture))
@@ -48,10 +49,10 @@ class Preview:
         options = {"preset": "superfast", "tune": "zerolatency", "crf": "29", "threads": "1"}
         stream = self._container.add_stream("libx264", 25, options=options)
         assert isinstance(stream, av.VideoStream)
-        sides = first.image.shape[:2]
+        codec, sides = stream.codec_context, first.image.shape[:2]
         scale = min(1.0, PREVIEW_SIDE / max(sides))
         # H.264 takes even sizes only.
-        stream.height, stream.width = (max(2, round(side * scale / 2) * 2) for side in sides)
-        stream.codec_context.time_base = TICK
+        codec.height, codec.width = (max(2, round(side * scale / 2) * 2) for side in sides)
+        codec.time_base = TICK
         self._stream, self.start = stream, first.time
         return stream

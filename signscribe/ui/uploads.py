@@ -24,6 +24,7 @@ from signscribe.ui.widgets import mailbox
 MAX_UPLOAD_BYTES = 4 << 30
 ABANDONED_SECONDS = 3600  # after which an upload that was never read is deleted
 FOLDER_VARIABLE = "GRADIO_TEMP_DIR"
+QUIETLY: dict[str, Any] = {"queue": False, "show_progress": "hidden", "api_visibility": "private"}
 
 Messages = Iterator[dict[str, Any]]
 
@@ -103,6 +104,9 @@ def upload_box(
         finally:
             discard(video)
 
+    def tell(error: str) -> str:
+        return f"() => signscribe.emit('{name}', {json.dumps({'error': error})})"
+
     event = box.upload(
         respond,
         [box, *settings.inputs],
@@ -115,7 +119,6 @@ def upload_box(
     )
     # Gradio keeps each visit's last outputs in memory.
     event.then(lambda: (None, None), None, [box, outbox], **QUIETLY)
+    event.failure(None, js=tell("The app is too busy, or could not read that. Try again."))
+    box.clear(None, js=tell("Cancelled."), cancels=event)
     return box, event
-
-
-QUIETLY: dict[str, Any] = {"queue": False, "show_progress": "hidden", "api_visibility": "private"}

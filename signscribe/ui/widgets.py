@@ -26,7 +26,7 @@ def widget(name: str, *functions: Callable[[Fields], Fields], **props: Any) -> g
     return gr.HTML(
         html_template=static(f"{name}.html"),
         js_on_load=static(f"{name}.js"),
-        server_functions=[_with_plain_errors(function) for function in functions],
+        server_functions=[plainly(function) for function in functions],
         apply_default_css=False,
         elem_id=name,
         elem_classes="widget",
@@ -40,7 +40,9 @@ def mailbox(name: str) -> gr.HTML:
     return gr.HTML(html_template="", js_on_load=script, elem_classes="unseen")
 
 
-def _with_plain_errors(function: Callable[[Fields], Fields]) -> Callable[[Fields], Fields]:
+def plainly(function: Callable[[Fields], Fields]) -> Callable[[Fields], Fields]:
+    """A server function whose errors reach the page as a line of text."""
+
     @functools.wraps(function)
     def call(request: Fields) -> Fields:
         try:

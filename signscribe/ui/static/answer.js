@@ -1,5 +1,6 @@
 // Shows ranked words. Each word leads to its entry in the dictionary.
 signscribe.lookUp = (word) => {
+  signscribe.wanted = word; // for a dictionary that has yet to load
   signscribe.openTab("Dictionary");
   signscribe.emit("look up", word);
 };

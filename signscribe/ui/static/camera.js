@@ -30,7 +30,7 @@ signscribe.camera = (element, { label, purpose, onSign, onChange = () => {}, fol
   }
 
   function hangUp(ended) {
-    if (ended.camera) ask(signscribe.cameraServer.close, { camera: ended.camera });
+    if (ended.camera) ask("close", { camera: ended.camera });
     ended.camera = null;
   }
 
@@ -72,7 +72,7 @@ signscribe.camera = (element, { label, purpose, onSign, onChange = () => {}, fol
   async function connect(mine) {
     hangUp(mine);
     mine.stale = false;
-    const opened = await ask(signscribe.cameraServer.open_camera, { purpose, ...signscribe.choices() });
+    const opened = await ask("open_camera", { purpose, ...signscribe.choices() });
     return Object.assign(mine, opened);
   }
 
@@ -83,7 +83,7 @@ signscribe.camera = (element, { label, purpose, onSign, onChange = () => {}, fol
     still.getContext("2d", { willReadFrequently: true }).drawImage(video, 0, 0, still.width, still.height);
     const picture = still.toDataURL("image/jpeg", JPEG_QUALITY).split(",")[1];
     const { camera } = mine;
-    const reply = await ask(signscribe.cameraServer.see, { camera, picture, time: now / 1000 });
+    const reply = await ask("see", { camera, picture, time: now / 1000 });
     if (reply.expired) mine.stale = true;
     if (run !== mine || !reply.points) return reply;
     signscribe.drawSkeleton(canvas, video, reply.points);
@@ -100,7 +100,7 @@ signscribe.camera = (element, { label, purpose, onSign, onChange = () => {}, fol
 
 // Shows whether an attempt matched `word`, and returns that.
 signscribe.judge = async (node, word, camera) => {
-  const reply = await signscribe.ask(signscribe.dictionaryServer.check, { word, camera });
+  const reply = await signscribe.ask("check", { word, camera });
   const { error, matched, furthest, advice, signs } = reply;
   if (error) signscribe.say(node, error, "problem");
   else if (matched) signscribe.say(node, `✓ That matches “${word}”.`, "good");

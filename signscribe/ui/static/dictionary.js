@@ -1,4 +1,3 @@
-signscribe.dictionaryServer = server;
 const { ask, make, say, wordLink } = signscribe;
 const parts = signscribe.parts(element);
 const showFigure = signscribe.figure(parts.figure);
@@ -7,7 +6,7 @@ let latest = null;
 
 async function lookUp(query) {
   latest = query;
-  const { error, word, figure, signers, alike } = await ask(server.look_up, { word: query });
+  const { error, word, figure, signers, alike } = await ask("look_up", { word: query });
   if (query !== latest) return;
   const taught = signscribe.recall("signs")?.signs.some(({ name }) => name === query);
   say(parts.problem, error && taught ? `“${query}” is one of your own signs.` : (error ?? ""), "problem");
@@ -32,4 +31,4 @@ signscribe.camera(parts.camera, {
   folded: true,
   onSign: (_, camera) => signscribe.judge(parts.verdict, parts.word.textContent, camera),
 });
-lookUp("milk");
+lookUp(signscribe.wanted ?? "milk");

@@ -5,7 +5,7 @@ const FINGERS = [1, 5, 9, 13, 17].map((base) => [base, base + 1, base + 2, base 
 const PALM = [0, 1, 5, 9, 13, 17, 0];
 const HAND_COLOURS = ["#fbbf24", "#2dd4bf"];
 const SKIN = { fill: "#f6c98f", edge: "#7c4a1e" };
-const SHIRT = { fill: "#0f766e", sleeve: "#1a9f92" };
+const SHIRT = { fill: "#0f766e", sleeve: "#14897f", forearm: "#3cb8aa" };
 
 function trace(pen, points, colour, width, filled = false) {
   if (points.some((point) => point[0] === null)) return;
@@ -90,7 +90,7 @@ signscribe.drawFigure = (canvas, points) => {
     const [shoulder, elbow, wrist] = [SHOULDER, ELBOW, WRIST].map((joint) => points[joint + side]);
     const armpit = [shoulder[0] * 0.9, shoulder[1] + 0.03];
     trace(pen, [armpit, elbow], SHIRT.sleeve, 0.2);
-    trace(pen, [elbow, wrist], SHIRT.sleeve, 0.16);
+    trace(pen, [elbow, wrist], SHIRT.forearm, 0.16);
   }
   for (const start of HAND_STARTS) drawHand(pen, points.slice(start, start + 21));
 };

@@ -1,4 +1,3 @@
-signscribe.cameraServer = server;
 const { make, percent, say, wordLink } = signscribe;
 const parts = signscribe.parts(element);
 const words = []; // each with its segment's fields, and the chip that shows it
@@ -44,8 +43,15 @@ signscribe.camera(parts.camera, {
   label: "Start the camera",
   purpose: "transcript",
   onSign(segment) {
-    // A sign that turns out to be longer replaces the word for its first part.
-    if (segment.start < words.at(-1)?.end) remove(1);
+    const last = words.at(-1);
+    if (segment.start < last?.end) {
+      // The last sign has turned out to be longer, and may now be another word.
+      if (segment.gloss !== last.signs[0].gloss) remove(1);
+      else {
+        label(Object.assign(last, segment, { gloss: last.gloss }));
+        return last === selected && select(last);
+      }
+    }
     const chip = make("button", { className: "chip", onclick: () => select(word) });
     const word = { ...segment, chip };
     const correcting = selected && selected !== words.at(-1);

@@ -42,7 +42,7 @@ const camera = signscribe.camera(parts.camera, {
   // One recording a press, so that reaching for the mouse is never taken for the sign.
   async onSign(_, token) {
     const name = parts.name.value.trim();
-    const reply = await ask(server.teach, { camera: token, name, signs: signscribe.choices().signs });
+    const reply = await ask("teach", { camera: token, name, signs: signscribe.choices().signs }, server);
     camera.stop();
     update(reply, `✓ Learned “${name}”. Recording it ${props.most} times works best.`);
   },
@@ -58,7 +58,7 @@ parts.file.onchange = async () => {
   const reply =
     file.size > MAX_FILE_BYTES
       ? { error: "That file is too large to be a signs file" }
-      : await ask(server.load_file, { ...request, text: await file.text() });
+      : await ask("load_file", { ...request, text: await file.text() }, server);
   parts.file.value = "";
   update(reply, "✓ The file's signs were added.");
 };

@@ -60,9 +60,11 @@ signscribe.download = (name, text) => {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 };
 
-// Calls a server function. A lost connection reads like any other error.
-signscribe.ask = async (serverFunction, request) => {
-  const reply = await serverFunction(request).catch(() => null);
+// Calls a function of services.py, or of a widget's own `server`.
+// A lost connection reads like any other error.
+const services = new Promise((connect) => (signscribe.connect = (server) => connect({ server })));
+signscribe.ask = async (name, request, server = null) => {
+  const reply = await (server ?? (await services).server)[name](request).catch(() => null);
   return reply && typeof reply === "object" && !reply.detail
     ? reply
     : { error: "The app cannot be reached. Is it still running?" };

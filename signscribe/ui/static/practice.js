@@ -25,8 +25,7 @@ async function offer(word) {
   parts.word.textContent = word;
   say(parts.verdict, "Sign this word, and then lower your hands.");
   showProgress();
-  if (!element.offsetParent) return;
-  const { error, figure } = await ask(signscribe.dictionaryServer.look_up, { word });
+  const { error, figure } = await ask("look_up", { word });
   if (error) say(parts.verdict, error, "problem");
   if (word === current) showFigure(word, parts.helping.checked ? figure : null);
 }
@@ -65,9 +64,3 @@ parts.reset.onclick = () => {
   startList();
 };
 startList();
-// The figure is fetched when the tab is first seen.
-new IntersectionObserver(([{ isIntersecting }], observer) => {
-  if (!isIntersecting) return;
-  observer.disconnect();
-  offer(current);
-}).observe(element);
