@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import socket
@@ -12,16 +13,25 @@ from huggingface_hub import DatasetCard, ModelCard, SpaceCard, constants
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
+from transformers import PreTrainedTokenizerFast, T5Config
 
 from hub_datasets import folder
 from model_cards import space
 from model_cards.model import Result, write_model_card
+from model_cards.publishing import HubRepo
 from model_cards.rendering import as_text
 from signscribe.encoder import DEFAULT_MODEL
 from signscribe.errors import SignscribeError
+from signscribe.models.translator import TranslatorConfig, TranslatorModel
+from signscribe.processors import PictureProcessor
+from signscribe.translator_settings import EmbeddingSource, fingerprint
+from signscribe.windows import Windowing
 from tests.builders.hub_server import READ_TOKEN, Repo
 from tests.builders.media import files_in, load, word_folders
 from tests.builders.test_folder import options_in
+from tests.made_up_pictures import random_movinet
 from trainers import landmarks
 
 DATASET = Path(__file__).parents[1] / "fixtures" / "dataset-1"
@@ -121,6 +131,31 @@ def test_a_run_is_pushed_as_it_goes_and_loads_by_id(hub, wlasl_clips, tmp_path):
     lines = run_python(code, hub, tmp_path)
     assert sorted(line.split()[0] for line in lines[:2]) == ["milk", "tea"]
     assert lines[2:] == ["LandmarkModel"] * 2 + ["LandmarkProcessor"] * 2
+
+
+def test_a_translators_snippet_runs_and_the_other_classes_load_by_id(hub, wlasl_clips, tmp_path):
+    random_movinet().save_pretrained(tmp_path / "movinet")
+    PictureProcessor(4, 32).save_pretrained(tmp_path / "movinet")
+    shutil.copy(wlasl_clips("book")[0], tmp_path / "clip.mp4")
+    width = json.loads((DEFAULT_MODEL / "config.json").read_text())["hidden_size"]
+    source = EmbeddingSource(None, fingerprint(DEFAULT_MODEL), Windowing())
+    t5 = T5Config(vocab_size=3, d_model=8, d_ff=8, num_layers=1, decoder_start_token_id=0)
+    config = TranslatorConfig(t5, embedding_size=width, max_tokens=2, source=source.to_dict())
+    TranslatorModel(config).save_pretrained(tmp_path / "t5")
+    words = Tokenizer(WordLevel({"hello": 0, "there": 1, "you": 2}))
+    PreTrainedTokenizerFast(tokenizer_object=words).save_pretrained(tmp_path / "t5")
+    write_model_card(tmp_path / "t5", "sentences", str(DATASET), [], hub_id="tester/t5")
+    for name in ("movinet", "t5"):
+        HubRepo.prepare(name, "model", private=True).upload(tmp_path / name, "Upload")
+
+    code = snippet((tmp_path / "t5" / "README.md").read_text())
+    code += "from transformers import AutoModel, AutoProcessor\n"
+    code += "for auto in AutoModel, AutoProcessor:\n"
+    code += "    print(type(auto.from_pretrained('tester/movinet')).__name__)\n"
+    code += "print(type(AutoModel.from_pretrained('tester/t5')).__name__)"
+    sentence, *classes = run_python(code, hub, tmp_path)
+    assert sentence.startswith("Hello")
+    assert classes == ["MoViNetModel", "PictureProcessor", "TranslatorModel"]
 
 
 def test_training_outlives_failed_pushes(hub, tmp_path, capsys):
