@@ -1,0 +1,84 @@
+"""Seconds from a clip to a word with one VideoMAE checkpoint: Signscribe, and the stock pipeline.
+
+python -m benchmarks.videomae_speed CLIP... [--model M]
+
+It also compares the precision that Signscribe picks on this machine with fp32.
+"""
+
+import argparse
+import importlib.util
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+import transformers
+from transformers.video_utils import load_video
+
+from benchmarks.tracker_speed import SIZES
+from benchmarks.video_fixtures import random_videomae_base, sized_copies
+from signscribe import Recognizer
+from signscribe.clip import Clip
+from signscribe.encoder import Encoder
+from signscribe.hub import resolve
+
+TORCHCODEC = importlib.util.find_spec("torchcodec") is not None
+
+
+def run_pipeline(pipeline: transformers.Pipeline, path: Path) -> object:
+    """Without torchcodec the pipeline cannot open a file, so transformers' PyAV reader does."""
+    if TORCHCODEC:
+        return pipeline(str(path))
+    return pipeline(load_video(str(path), pipeline.model.config.num_frames, backend="pyav")[0])
+
+
+def measure(jobs: list[Callable[[Path], object]], paths: list[Path], rounds: int) -> np.ndarray:
+    """Each job's median seconds a clip, warm and interleaved."""
+    seconds = []
+    for path in [paths[0], *paths * rounds]:
+        for job in jobs:
+            started = time.perf_counter()
+            job(path)
+            seconds.append(time.perf_counter() - started)
+    return np.median(np.reshape(seconds, (-1, len(jobs)))[1:], axis=0)
+
+
+@torch.inference_mode()
+def agreement(encoder: Encoder, stock: torch.nn.Module, paths: list[Path]) -> str:
+    inputs = [encoder.processor.stack([encoder.processor(Clip(path))]) for path in paths]
+    ours = torch.cat([torch.from_numpy(encoder.network(row).logits) for row in inputs])
+    exact = torch.cat([stock(torch.from_numpy(row["pixel_values"])).logits for row in inputs])
+    same = int((ours.argmax(dim=1) == exact.argmax(dim=1)).sum())
+    error = (ours - exact).pow(2).mean().sqrt() / exact.std()
+    return (
+        f"Against fp32: the same first word on {same} of {len(paths)} clips; "
+        f"logits differ by {error:.2%} of their spread"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clips", type=Path, nargs="+")
+    parser.add_argument("--model", help="default: VideoMAE-base with random weights")
+    parser.add_argument("--rounds", type=int, default=1)
+    arguments = parser.parse_args()
+    transformers.logging.disable_progress_bar()
+    with tempfile.TemporaryDirectory() as scratch:
+        name = arguments.model or random_videomae_base(Path(scratch) / "model")
+        folder = str(resolve(name))
+        recognizer = Recognizer.from_pretrained(folder)
+        pipeline = transformers.pipeline("video-classification", folder, dtype=torch.float32)
+
+        def recognize(path: Path) -> None:
+            if not recognizer(path).signs:
+                raise SystemExit("Nobody signs in one of the clips, so the model would not run")
+
+        print(f"The pipeline decodes with {'torchcodec' if TORCHCODEC else 'PyAV'}")
+        for label, size in SIZES.items():
+            copies = sized_copies(arguments.clips, size, Path(scratch))
+            jobs = [recognize, lambda path: run_pipeline(pipeline, path)]
+            ours, theirs = measure(jobs, copies, arguments.rounds)
+            print(f"{label}: {ours:.2f} s, pipeline {theirs:.2f} s, {theirs / ours:.1f}×")
+        print(agreement(recognizer.encoder, pipeline.model, arguments.clips))
