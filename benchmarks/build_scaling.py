@@ -55,9 +55,8 @@ def main() -> None:
     for chosen, (seconds, megabytes) in zip(sizes, results, strict=True):
         print(f"{len(chosen):6,} clips {seconds:6.1f} s {megabytes:6.0f} MB at the peak")
     (start, _), (small, small_peak), (large, large_peak) = results
-    print(
-        f"Ten times the clips: {large / small:.1f}× the time, {large_peak / small_peak:.2f}× the memory."
-    )
+    longer, larger = large / small, large_peak / small_peak
+    print(f"Ten times the clips: {longer:.1f}× the time, {larger:.2f}× the memory.")
     for chosen, seconds in zip(sizes[1:], (small, large), strict=True):
         each = 1000 * (seconds - start) / (len(chosen) - len(sizes[0]))
         print(f"Past the start, {len(chosen):,} clips take {each:.1f} ms each.")
