@@ -1,7 +1,8 @@
 """Real clips, joined into the longer videos that the app's benchmarks and tests need."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,14 +29,16 @@ class Example(NamedTuple):
     core: tuple[float, float]  # the same without their lifting and lowering
 
 
-def examples(dataset: str, split: str, count: int | None = None) -> list[Example]:
+def examples(
+    dataset: str, split: str, count: int | None = None, without: Container[str] = ()
+) -> list[Example]:
     """A split's clips that show signing, in a fixed random order."""
     clips = Clips(open_dataset(dataset)[split], LandmarkProcessor())
     glosses, signers = list(clips.rows["gloss"]), list(clips.rows["signer_id"])
     found = (
         Example(glosses[row], signers[row], clip, span, sign_core(clip.tracked(), span))
         for row in np.random.default_rng(0).permutation(len(clips))
-        if (span := signing_span((clip := clips[row]).tracked()))
+        if glosses[row] not in without and (span := signing_span((clip := clips[row]).tracked()))
     )
     return list(itertools.islice(found, count))
 
@@ -44,14 +47,17 @@ def pictures(video: Source, start: float = 0.0, end: float = np.inf) -> list[np.
     return [frame.image for frame in read_frames(video, start=start, end=end + 0.5 / FPS)]
 
 
-def write_video(path: Path, images: Iterable[np.ndarray], size: tuple[int, int]) -> None:
-    """H.264, or for a `.mjpeg` path what Chromium plays as a camera."""
-    camera = path.suffix == ".mjpeg"
+def write_video(
+    path: Path, images: Iterable[np.ndarray], size: tuple[int, int], slowness: int = 1
+) -> None:
+    """H.264, or for a `.y4m` path the raw frames that Chromium plays as a camera."""
+    raw = path.suffix == ".y4m"
     with av.open(str(path), "w") as container:
-        options = {"qmax": "4"} if camera else {"preset": "veryfast", "crf": "20"}
-        stream = container.add_stream("mjpeg" if camera else "libx264", FPS, options=options)
-        stream.width, stream.height = size
-        stream.pix_fmt = "yuvj420p" if camera else "yuv420p"
+        options = {} if raw else {"preset": "veryfast", "crf": "20"}
+        rate = Fraction(FPS, slowness)
+        stream = container.add_stream("rawvideo" if raw else "libx264", rate, options=options)
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *size, "yuv420p"
         for image in images:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(framed(image, *size), "rgb24")))
         container.mux(stream.encode())

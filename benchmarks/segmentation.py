@@ -76,7 +76,7 @@ def main() -> None:
     parser.add_argument("--landmarks", action="store_true", help="join stored landmarks, not video")
     flags = parser.parse_args()
     recognizer = Recognizer.from_pretrained(flags.model)
-    everything = examples(flags.dataset, "validation")
+    everything = [e for e in examples(flags.dataset, "validation") if e.gloss in recognizer.labels]
     chosen, words = everything[: flags.clips], sorted({example.gloss for example in everything})
     rows = select_words(recognizer.labels, words)
     alone = [recognizer.recognize(e.clip, rows).signs[0].gloss == e.gloss for e in chosen]

@@ -40,7 +40,8 @@ class Dictionary:
     def load(cls, path: Path = FIGURES) -> Self:
         with safe_open(path, "numpy") as file:
             tables = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-            return cls(*json.loads(file.metadata()["words"]), tables)
+            words, missing = json.loads(file.metadata()["words"])
+        return cls(words, missing, tables)
 
     def save(self, path: Path) -> None:
         save_file(self.tables, path, {"words": json.dumps([self.words, self.missing])})

@@ -39,7 +39,7 @@ def chain(signs: Sequence[SingleSign], random: np.random.Generator) -> tuple[np.
     cores, length, join = [], 0, "rest" if random.random() < 0.7 else "cut"
     while length <= (STEPS + 1) * stride:
         following = str(random.choice(list(JOINS), p=list(JOINS.values())))
-        sign = signs[random.integers(len(signs))]
+        sign = signs[int(random.integers(len(signs)))]
         joints, start, end = _trimmed(sign, join, following, random)
         link = _link(parts[-1][-1], joints[0], join, random) if parts else joints[:0]
         length += len(link)

@@ -1,6 +1,7 @@
 """Find and name every sign in a long video, as timed words or subtitles."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from pathlib import Path
 
 from tqdm.auto import tqdm
@@ -30,11 +31,13 @@ def run(flags: Namespace) -> int:
 
     def answer(video: str) -> common.Answer:
         transcript, seconds = Transcript(), round(probe(video).duration)
-        with tqdm(total=seconds, desc="Transcribing", unit="s", disable=None, leave=False) as bar:
+        with (
+            replacing(output) if output else nullcontext() as draft,  # fails before the long work
+            tqdm(total=seconds, desc="Transcribing", unit="s", disable=None, leave=False) as bar,
+        ):
             for frame in transcribing(recognizer, video, flags.vocabulary, transcript):
                 bar.update(int(frame.time) - bar.n)
-        if output:
-            with replacing(output) as draft:
+            if draft:
                 draft.write_text(subtitles(transcript, kind), encoding="utf-8")
         lines = [f"{s.start:8.2f} {s.end:8.2f}  {s.gloss} {s.score:.0%}" for s in transcript]
         text = "\n".join(lines) or f"{video}: nobody is signing"
@@ -44,7 +47,6 @@ def run(flags: Namespace) -> int:
 
 
 def _checked_format(output: Path, overwrite: bool) -> str:
-    """Before the long work, not after it."""
     kind = output.suffix.lower().removeprefix(".")
     if kind not in FORMATS or output.is_dir():
         raise SignscribeError(f"{output} must be a file whose name ends in .srt or .vtt")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import av
 import cv2
+import numpy as np
 
 from signscribe.video import Frame, open_video
 
@@ -32,9 +33,8 @@ class Preview:
     def add(self, frame: Frame) -> None:
         stream = self._stream or self._open(frame)
         codec = stream.codec_context
-        picture = av.VideoFrame.from_ndarray(
-            cv2.resize(frame.image, (codec.width, codec.height)), "rgb24"
-        )
+        image = np.asarray(cv2.resize(frame.image, (codec.width, codec.height)), np.uint8)
+        picture = av.VideoFrame.from_ndarray(image, "rgb24")
         picture.pts, picture.time_base = round((frame.time - self.start) / TICK), TICK
         self._container.mux(stream.encode(picture))
 
