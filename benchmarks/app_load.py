@@ -37,7 +37,8 @@ def upload(client: Client, video: Path) -> Reply:
     job = client.submit(handle_file(video), api_name="/recognize")
     while not job.done() and time.perf_counter() - started < UPLOAD_SECONDS:
         place = max(place, job.status().rank or 0)
-        answered = answered or (job.outputs() and time.perf_counter())
+        if job.outputs() and not answered:
+            answered = time.perf_counter()
         time.sleep(0.01)
     answer = job.outputs()[-1] if job.done() and not job.exception() else {}
     return Reply(answer.get("signs"), (answered or time.perf_counter()) - started, place)

@@ -31,10 +31,10 @@ IDLE = 0.6  # with a hand up that makes no sign
 MIN_SIGN = 0.22  # of a piece that the network must take for signing
 LEAD_IN = 0.24  # kept of the movement into a sign
 
-# Chosen on validation clips of words outside WLASL100.
+# Chosen on train clips, and on validation clips of words outside WLASL100.
 MIN_ENDING = 0.2  # the network's chance of an ending at which a cut is tried
 ENDING_WEIGHT = 3.0  # of that chance's logarithm, against the logarithms of the words' scores
-CUT_BONUS = 3.0
+CUT_BONUS = 2.5
 
 # Pieces of landmarks → each one's likeliest word and its score.
 Judge = Callable[[Sequence[Landmarks]], list[tuple[int, float]]]
@@ -161,7 +161,9 @@ class Segmenter:
         )
         if word == next_word and second.start - first.end < 2 * REST:
             return True  # many signs repeat their movement
-        start, end = first.end - STEP, second.start + STEP
+        # The network puts an ending before the hands come down, and `first` includes their way.
+        rested = self._lifted > first.end
+        start, end = first.end - (MAX_PAUSE if rested else STEP), second.start + STEP
         near = (m.ending for m in self._moments if start <= m.time - ENDING_LAG * STEP <= end)
         evidence = ENDING_WEIGHT * math.log(max([1e-3, *near])) + CUT_BONUS
         return math.log(joined_score) > math.log(score * next_score) / 2 + evidence

@@ -21,7 +21,7 @@ def build(settings: Settings) -> None:
     gr.Markdown("Turn a longer video into timed words, with subtitles to watch and download.")
     box, event = upload_box("transcribe", "A video with several signs", settings, answer)
     captions = widget("captions")
-    captions.stop(discard, box, box, cancels=event, preprocess=False, **QUIETLY)
+    captions.stop(discard, box, None, cancels=event, preprocess=False, **QUIETLY)
 
 
 def answer(video: Path, choice: Choice) -> Messages:

@@ -116,9 +116,10 @@ def upload_box(
         preprocess=False,  # which would leave an empty file behind at each call
         show_progress_on=box,
         concurrency_id=name,
+        trigger_mode="multiple",  # or an upload that follows a cancelled one would be ignored
     )
     # Gradio keeps each visit's last outputs in memory.
-    event.then(lambda: (None, None), None, [box, outbox], **QUIETLY)
+    event.success(lambda: (None, None), None, [box, outbox], **QUIETLY)
     event.failure(None, js=tell("The app is too busy, or could not read that. Try again."))
     box.clear(None, js=tell("Cancelled."), cancels=event)
     return box, event
