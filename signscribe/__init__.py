@@ -11,9 +11,10 @@ from signscribe.translator import Translation, Translator
 
 __all__ = ["Recognition", "Recognizer", "Sign", "SignscribeError", "Translation", "Translator"]
 
-# Both libraries report on their use unless told not to, and read these as they are imported.
+# These libraries report on their use unless told not to, and read this as they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
 
 # AutoModel learns our classes once a program imports transformers. The default model runs
 # without it, and starts seconds sooner.

@@ -3,6 +3,7 @@ import json
 
 import pytest
 import torch
+from accelerate import Accelerator
 from safetensors.torch import load_file
 
 from signscribe.errors import SignscribeError
@@ -62,6 +63,16 @@ def test_a_resumed_run_equals_an_uninterrupted_one(finished, tmp_path, workers):
     assert [path.name for path in tmp_path.glob("checkpoint-*")] == ["checkpoint-8"]
     assert train(Quiet, dataclasses.replace(options, dataloader_num_workers=workers)) == finished[1]
     torch.testing.assert_close(last_weights(options), last_weights(finished[0]), rtol=0, atol=0)
+
+
+def test_a_last_run_goes_on_from_a_model_and_takes_in_validation(finished, tmp_path):
+    first = finished[0]
+    changes = {"model_name_or_path": first.output_dir, "train_on_validation": True}
+    options = dataclasses.replace(first, output_dir=str(tmp_path), learning_rate=0, **changes)
+    recipe = Quiet(options, Accelerator())
+    assert (recipe.train_size, len(recipe.train_labels), recipe.validate()) == (40, 40, {})
+    before = load_file(f"{first.output_dir}/model.safetensors")
+    torch.testing.assert_close(recipe.model.state_dict(), before, check_dtype=False)
 
 
 def test_another_run_in_the_folder_is_not_overwritten(finished):

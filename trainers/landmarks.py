@@ -9,7 +9,10 @@ import torch
 from accelerate import Accelerator
 from torch.nn.functional import cross_entropy
 
+from signscribe.errors import ModelError
+from signscribe.hub import resolve
 from signscribe.models.landmarks import LandmarkConfig, LandmarkModel
+from signscribe.models.loading import load_encoder
 from signscribe.options import option, run
 from signscribe.processors.base import Inputs
 from signscribe.processors.landmarks import LandmarkProcessor
@@ -21,7 +24,7 @@ from trainers.recipe import Batch
 from trainers.words import WordRecipe
 
 STORED_STEPS = 48  # of each training clip, for the time warp to choose from
-ALIKE_COSINE = 0.55
+ALIKE_COSINE = 0.5
 TEMPERATURES = np.geomspace(0.4, 2.5, 41)
 
 
@@ -35,6 +38,9 @@ class LandmarkOptions(TrainingOptions):
     lr_scheduler_type: Literal["cosine", "linear", "constant_with_warmup"] = "linear"
     max_grad_norm: float = 0.0
     optim: Literal["muon", "adamw"] = "muon"
+
+    model_name_or_path: str | None = option(None, "a landmark model to go on from, at its size")
+    train_on_validation: bool = option(False, "for a last run, which then cannot be validated")
 
     steps: int = option(16, "how many moments of a sign the model reads")
     hidden_size: int = 192
@@ -54,19 +60,38 @@ class LandmarkRecipe(WordRecipe):
     def __init__(self, options: LandmarkOptions, accelerator: Accelerator) -> None:
         super().__init__(options, accelerator, LandmarkProcessor(options.steps))
         dense = LandmarkProcessor(STORED_STEPS)
-        self.points = torch.from_numpy(np.array([dense(c)["points"] for c in self.train_clips]))
+        points = [dense(clip)["points"] for clip in self.train_clips]
+        if options.train_on_validation:
+            # Twice over, to catch up with the clips that the model has already learned.
+            points += [dense(clip)["points"] for clip in self.validation_clips] * 2
+            added = torch.from_numpy(self.validation_labels).repeat(2)
+            self.train_labels, self.train_size = torch.cat([self.train_labels, added]), len(points)
+            self.validation_clips = self.validation_clips.select(np.arange(0))
+        self.points = torch.from_numpy(np.array(points))
         counts = torch.bincount(self.train_labels, minlength=len(self.labels))
         self._head_start = options.balance * (counts + 1).log().to(accelerator.device)
         self._validation = [self.processor(clip) for clip in self.validation_clips]
-        self.model = LandmarkModel(
-            LandmarkConfig(
-                options.hidden_size,
-                options.layers,
-                options.dropout,
-                options.drop_path,
-                **self.label_settings,
-            )
-        )
+        self.model = self._first_model()
+
+    def _first_model(self) -> LandmarkModel:
+        options = self.options
+        settings = {
+            "dropout": options.dropout,
+            "drop_path": options.drop_path,
+        } | self.label_settings
+        if not options.model_name_or_path:
+            return LandmarkModel(LandmarkConfig(options.hidden_size, options.layers, **settings))
+        start, _ = load_encoder(resolve(options.model_name_or_path))
+        if not isinstance(start, LandmarkModel):
+            raise ModelError(f"{options.model_name_or_path} is not a landmark model")
+        model = LandmarkModel(LandmarkConfig.from_dict(start.config.to_dict() | settings))
+        weights = start.state_dict()
+        # Words that both know keep their vectors.
+        known = {word: weights["words.weight"][row] for row, word in start.config.id2label.items()}
+        fresh = zip(self.labels, model.words.weight.detach(), strict=True)
+        weights["words.weight"] = torch.stack([known.get(word, vector) for word, vector in fresh])
+        model.load_state_dict(weights)
+        return model
 
     def batch(self, rows: np.ndarray) -> Batch:
         options = self.options
