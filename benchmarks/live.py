@@ -19,7 +19,6 @@ from benchmarks.footage import FPS, Example, examples, pictures, write_video
 from benchmarks.tracker_speed import framed
 
 SIZE, BITS, CELL = (640, 480), 12, 8
-CLIPS = 16
 
 WATCH = """([bits, cell]) => {
   Object.assign(window, { words: [], replies: [] });
@@ -81,10 +80,11 @@ def main() -> None:
     parser.add_argument("dataset")
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--visitors", type=int, default=1)
+    parser.add_argument("--clips", type=int, default=16)
     flags = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, running_app() as app, sync_playwright() as driver:
         camera = Path(folder) / "camera.y4m"
-        ends = film(camera, examples(flags.dataset, "validation", CLIPS))
+        ends = film(camera, examples(flags.dataset, "validation", flags.clips))
         chromium = browser(driver, shutil.which("chromium"), camera)
         pages = [chromium.new_page() for _ in range(flags.visitors)]
         for page in pages:
@@ -98,7 +98,7 @@ def main() -> None:
         for _ in range(10):
             pages[0].wait_for_timeout(flags.seconds * 100)
             memory.append(f"{app.megabytes():.0f}")
-        print(f"The camera shows {CLIPS} signs in {ends.max():.0f} s, over and over")
+        print(f"The camera shows {flags.clips} signs in {ends.max():.0f} s, over and over")
         for number, page in enumerate(pages, 1):
             print(f"Visitor {number}")
             report(page, ends, flags.seconds)
