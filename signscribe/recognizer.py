@@ -49,6 +49,8 @@ class Recognizer:
     def __init__(self, encoder: Encoder, networks: Networks) -> None:
         self.encoder, self.networks = encoder, networks
         self.labels = encoder.labels
+        priors = encoder.config.get("word_priors", {})
+        self._log_priors = np.log([priors.get(label, 1.0) for label in self.labels])
         self._taught: Prototypes | None = None
 
     @classmethod
@@ -96,7 +98,8 @@ class Recognizer:
         first, last = clip.extent()
         sign = clip.cut(max(first, span[0] - REST_MARGIN), min(last, span[1] + REST_MARGIN))
         encoding = self.encoder([sign])
-        names, scores = [self.labels[word] for word in words], _softmax(encoding.logits[0, words])
+        names = [self.labels[word] for word in words]
+        scores = _softmax((encoding.logits[0] + self._log_priors)[words])
         if self._taught:
             names, scores = self._with_taught(self._taught, sign, encoding, names, scores)
         ranked = np.argsort(-scores, kind="stable")[:top_k]

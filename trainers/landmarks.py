@@ -16,6 +16,7 @@ from signscribe.models.loading import load_encoder
 from signscribe.options import option, run
 from signscribe.processors.base import Inputs
 from signscribe.processors.landmarks import LandmarkProcessor
+from signscribe.vocabulary import select_words
 from trainers.landmark_augmentation import augment
 from trainers.loop import train
 from trainers.muon import MuonWithAdamW
@@ -52,6 +53,8 @@ class LandmarkOptions(TrainingOptions):
     one_handed: float = option(0.2, "the share of clips that lose their weaker hand")
     mixup_alpha: float = option(0.5, "the larger, the more evenly two clips are blended; 0: never")
     balance: float = option(1.0, "how far to undo the lead of words that have more clips")
+    frequent_words: str | None = option(None, "a word list that users sign more than the rest")
+    frequent_weight: float = option(3.0, "how many times as likely each of those is taken to be")
 
 
 class LandmarkRecipe(WordRecipe):
@@ -72,6 +75,10 @@ class LandmarkRecipe(WordRecipe):
         self._head_start = options.balance * (counts + 1).log().to(accelerator.device)
         self._validation = [self.processor(clip) for clip in self.validation_clips]
         self.model = self._first_model()
+        frequent = (
+            select_words(self.labels, options.frequent_words) if options.frequent_words else []
+        )
+        self.model.config.word_priors = {self.labels[n]: options.frequent_weight for n in frequent}
 
     def _first_model(self) -> LandmarkModel:
         options = self.options

@@ -9,3 +9,4 @@ augmentation: 1.1
 one_handed: 0.25
 mixed_precision: bf16
 eval_steps: 400
+frequent_words: everyday
