@@ -2,29 +2,20 @@
 
 from pathlib import Path
 
-import av
 import datasets
 import torch
 from transformers import VideoMAEConfig, VideoMAEForVideoClassification
 
-from benchmarks.tracker_speed import framed
+from benchmarks.footage import pictures, write_video
 from signscribe.models.videomae import write_stock_processor
 from signscribe.processors import PictureProcessor
-from signscribe.video import probe, read_frames
 
 
 def sized_copies(paths: list[Path], size: tuple[int, int], folder: Path) -> list[Path]:
     """The clips as H.264 of this width and height."""
     copies = [folder / f"{index}-{size[1]}.mp4" for index in range(len(paths))]
     for path, copy in zip(paths, copies, strict=True):
-        with av.open(copy, "w") as container:
-            settings = {"preset": "veryfast", "crf": "20"}
-            stream = container.add_stream("libx264", round(probe(path).fps), settings)
-            stream.width, stream.height = size
-            for _, image in read_frames(path):
-                frame = av.VideoFrame.from_ndarray(framed(image, *size), "rgb24")
-                container.mux(stream.encode(frame))
-            container.mux(stream.encode())
+        write_video(copy, pictures(path), size)
     return copies
 
 

@@ -69,6 +69,8 @@ if __name__ == "__main__":
         name = arguments.model or random_videomae_base(Path(scratch) / "model")
         folder = str(resolve(name))
         recognizer = Recognizer.from_pretrained(folder)
+        if recognizer.encoder.processor.needs_landmarks:
+            raise SystemExit(f"{name} needs the tracker, so the pipeline cannot run it")
         pipeline = transformers.pipeline("video-classification", folder, dtype=torch.float32)
 
         def recognize(path: Path) -> None:

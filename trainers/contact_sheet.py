@@ -32,6 +32,7 @@ class SheetOptions(VideoMAEOptions, MoViNetOptions):
     clips: int = option(4, "how many clips to draw")
     draws: int = option(2, "how many augmented forms of each")
     output_dir: str = option("", "not used here")
+    model_name_or_path: str = option("", "not used here")
 
 
 def strips(options: SheetOptions) -> list[tuple[str, np.ndarray]]:

@@ -111,7 +111,7 @@ class PictureRecipe(WordRecipe):
         """Give the encoder this dataset's words. Those that it knew keep their weights."""
         config, old = self.encoder.config, self.encoder.get_submodule("classifier")
         new = nn.Linear(config.hidden_size, len(self.labels))
-        known = {word: row for row, word in (config.id2label or {}).items()}
+        known = {word: int(row) for row, word in (config.id2label or {}).items()}
         with torch.no_grad():
             new.bias.zero_()
             for row, word in enumerate(self.labels):

@@ -74,8 +74,8 @@ class MoViNetModel(PreTrainedModel):
         self.stages = nn.ModuleList()
         width, side = config.stem_width, math.ceil(config.image_size / 2)
         for outputs, stride, blocks in config.stages:
-            first = Bottleneck(width, outputs, *blocks[0], stride)
-            others = [Bottleneck(outputs, outputs, *block, 1) for block in blocks[1:]]
+            first = Bottleneck(width, outputs, blocks[0], stride)
+            others = [Bottleneck(outputs, outputs, block, 1) for block in blocks[1:]]
             self.stages.append(nn.ModuleList([first, *others]))
             width, side = outputs, math.ceil(side / stride)
         self.head = nn.Sequential(
@@ -87,7 +87,7 @@ class MoViNetModel(PreTrainedModel):
             nn.Flatten(),
         )
         self.dropout = nn.Dropout(config.dropout)
-        self.classifier = nn.Linear(config.hidden_size, config.num_labels)
+        self.classifier = nn.Linear(config.hidden_size, config.num_labels or 0)
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:

@@ -4,6 +4,7 @@ Features are (frames · clips) × channels × height × width, frame by frame. S
 look across time is a plain 2D layer.
 """
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
@@ -103,10 +104,9 @@ class Excitation(SqueezeExcitation):
 
 
 class Bottleneck(nn.Module):
-    def __init__(
-        self, inputs: int, outputs: int, time: int, space: int, expanded: int, stride: int
-    ) -> None:
+    def __init__(self, inputs: int, outputs: int, shape: Sequence[int], stride: int) -> None:
         super().__init__()
+        time, space, expanded = shape
         self.expand = convolution(inputs, expanded)
         self.depthwise = Depthwise(expanded, time, space, stride)
         self.activate = nn.Sequential(nn.BatchNorm2d(expanded), nn.Hardswish())
