@@ -40,7 +40,10 @@ def upload(client: Client, video: Path) -> Reply:
         if job.outputs() and not answered:
             answered = time.perf_counter()
         time.sleep(0.01)
-    answer = job.outputs()[-1] if job.done() and not job.exception() else {}
+    problem = job.exception() if job.done() else "no answer in time"
+    answer = {"error": repr(problem)} if problem else job.result()
+    if "error" in answer:
+        print(f"{video.name} failed: {answer['error']}", file=sys.stderr)
     return Reply(answer.get("signs"), (answered or time.perf_counter()) - started, place)
 
 

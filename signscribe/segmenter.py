@@ -31,10 +31,12 @@ IDLE = 0.6  # with a hand up that makes no sign
 MIN_SIGN = 0.22  # of a piece that the network must take for signing
 LEAD_IN = 0.24  # kept of the movement into a sign
 
-# Chosen on train clips, and on validation clips of words outside WLASL100.
+# Chosen on train and validation clips.
 MIN_ENDING = 0.2  # the network's chance of an ending at which a cut is tried
 ENDING_WEIGHT = 3.0  # of that chance's logarithm, against the logarithms of the words' scores
 CUT_BONUS = 2.5
+FIRST_CUT_BONUS = 0.5  # lower, since hands that have just come up mostly make one sign
+REST_BONUS = 8.0  # more, for each second with no hand up
 
 # Pieces of landmarks → each one's likeliest word and its score.
 Judge = Callable[[Sequence[Landmarks]], list[tuple[int, float]]]
@@ -165,5 +167,9 @@ class Segmenter:
         rested = self._lifted > first.end
         start, end = first.end - (MAX_PAUSE if rested else STEP), second.start + STEP
         near = (m.ending for m in self._moments if start <= m.time - ENDING_LAG * STEP <= end)
-        evidence = ENDING_WEIGHT * math.log(max([1e-3, *near])) + CUT_BONUS
+        if rested:
+            bonus = CUT_BONUS + REST_BONUS * (second.start - first.end)
+        else:
+            bonus = FIRST_CUT_BONUS if first.start <= self._lifted + MAX_PAUSE else CUT_BONUS
+        evidence = ENDING_WEIGHT * math.log(max([1e-3, *near])) + bonus
         return math.log(joined_score) > math.log(score * next_score) / 2 + evidence
