@@ -40,10 +40,11 @@ def signing_span(landmarks: Landmarks) -> tuple[float, float] | None:
     # Height counts, so that reaching for the stop button loses to the sign.
     weights = moving * (RAISED_DEPTH - depths.min(axis=1, initial=RAISED_DEPTH)).clip(0, 1)
     best, span = 0.0, None
-    for raised in runs(times, landmarks.hands_raised.any(axis=1), MAX_PAUSE):
+    for raised in runs(times, landmarks.hands_raised.sum(axis=1) > 0, MAX_PAUSE):
         for run in runs(times[raised], moving[raised], MAX_STILL):
             frames = raised[run]
-            if weights[frames].sum() > best and _travel(landmarks[frames]) > MIN_TRAVEL:
+            settled = landmarks[frames[1:]]  # a hand's first reading is often off
+            if weights[frames].sum() > best and settled and _travel(settled) > MIN_TRAVEL:
                 best = weights[frames].sum()
                 start = max(times[frames[0]] - HOLD, times[raised[0]])
                 span = float(start), float(min(times[frames[-1]] + HOLD, times[raised[-1]]))

@@ -140,7 +140,7 @@ def decode(
     time = -math.inf
     for packet in _packets(stream, max_seconds):
         for frame in stream.decode(packet):
-            stamp = -math.inf if frame.pts is None else frame.time - origin
+            stamp = -math.inf if frame.time is None else frame.time - origin
             time = stamp if stamp > time else max(time + step, 0.0)
             yield time, frame
     if time == -math.inf:
@@ -213,7 +213,7 @@ def _packets(stream: av.VideoStream, max_seconds: float) -> Iterator[av.Packet]:
         if stamp is not None:
             reached = max(reached, float((stamp + (packet.duration or 0)) * packet.time_base))
             last_is_partial = packet.is_corrupt
-        if packet.stream.index == stream.index:
+        if packet.stream is stream:
             count += 1
             _check_length(reached - origin, count, max_seconds)
             yield packet

@@ -22,7 +22,7 @@ def signer(word=0, seed=0, before=0.5, after=0.5, seconds=1.0, fps=15):
         [0.7, 1.1],
         [0.3, 1.1],
     ]
-    points[:, parts.FACE, :2] = [0.5, 0.3] + np.random.default_rng(0).normal(0, 0.03, (14, 2))
+    points[:, parts.FACE, :2] = np.random.default_rng(0).normal([0.5, 0.3], 0.03, (14, 2))
     points[:, parts.BODY.start :, 2] = 0
     for frame, time in enumerate(times):
         if before <= time <= before + seconds:

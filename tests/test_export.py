@@ -29,7 +29,10 @@ IN_THE_BROWSER = """async ({points, shape}) => {
 
 def test_an_export_loads_like_any_checkpoint(tmp_path):
     assert main(["export", str(DEFAULT_MODEL), "--output", str(tmp_path / "out")]) == 0
-    exported, (processor, network) = Encoder.from_pretrained(tmp_path / "out"), load_network(DEFAULT_MODEL)
+    exported, (processor, network) = (
+        Encoder.from_pretrained(tmp_path / "out"),
+        load_network(DEFAULT_MODEL),
+    )
     expected = network(processor.stack([processor(clip) for clip in CLIPS]))
     np.testing.assert_allclose(exported(CLIPS).logits, expected.logits, atol=1e-3)
     assert str(ROOT).encode() not in (tmp_path / "out" / "model.onnx").read_bytes()
@@ -59,11 +62,16 @@ def test_a_browser_gives_the_same_answer(recognizer, chromium, tmp_path):
     shutil.copy(DEFAULT_MODEL / "model.onnx", tmp_path)
     points = np.stack([recognizer.encoder.processor(clip)["points"] for clip in CLIPS])
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as driver:
+    with (
+        http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server,
+        sync_playwright() as driver,
+    ):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         page = driver.chromium.launch(executable_path=chromium).new_page()
         page.goto(f"http://127.0.0.1:{server.server_port}")
-        flat = page.evaluate(IN_THE_BROWSER, {"points": points.ravel().tolist(), "shape": list(points.shape)})
+        flat = page.evaluate(
+            IN_THE_BROWSER, {"points": points.ravel().tolist(), "shape": list(points.shape)}
+        )
         server.shutdown()
     logits, expected = np.reshape(flat, (len(CLIPS), -1)), recognizer.encoder(CLIPS).logits
     np.testing.assert_allclose(logits, expected, atol=0.25)

@@ -15,6 +15,7 @@ from signscribe.landmarks import Landmarks
 from signscribe.models.landmarks import LandmarkConfig, LandmarkModel
 from signscribe.processors import LandmarkProcessor
 from signscribe.span import signing_span
+from tests.conftest import ROOT
 from tests.made_up import signer
 from trainers.landmark_augmentation import augment, without_weaker_hand
 
@@ -85,11 +86,20 @@ def test_a_saved_model_gives_the_same_answers(checkpoint):
     np.testing.assert_allclose(encoding.logits, expected.logits.detach(), atol=1e-5)
 
 
+def test_a_checkpoint_of_format_1_still_gives_its_answers():
+    encoder = Encoder.from_pretrained(ROOT / "tests" / "fixtures" / "checkpoint-1")
+    assert encoder.labels == ["one", "two", "three"]
+    assert encoder([Clip(None, signer())]).logits[0] == pytest.approx(
+        [-3.333, -7.831, -5.835], abs=2e-3
+    )
+
+
 def test_auto_classes_load_it_in_a_fresh_process(checkpoint):
     script = (
         "import sys, signscribe; assert 'torch' not in sys.modules;"
         "from transformers import AutoModel, AutoProcessor;"
-        "print(*(type(a.from_pretrained(sys.argv[1])).__name__ for a in (AutoModel, AutoProcessor)))"
+        "loaded = [auto.from_pretrained(sys.argv[1]) for auto in (AutoModel, AutoProcessor)];"
+        "print(*(type(thing).__name__ for thing in loaded))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script, checkpoint[1]], text=True)
     assert printed.split() == ["LandmarkModel", "LandmarkProcessor"]

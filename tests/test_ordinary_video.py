@@ -11,7 +11,7 @@ FORMS = {
     "variable rate.mkv": r"-vf select=lt(mod(n\,7)\,4) -fps_mode vfr",
     "10 fps.mp4": "-r 10",
     "120 fps.mp4": "-r 120",
-    "sideways 10-bit.MOV": "-vf transpose=1 -c:v libx265 -pix_fmt yuv420p10le -x265-params log-level=0",
+    "sideways 10-bit.MOV": "-vf transpose=1 -c:v libx265 -pix_fmt yuv420p10le",
     "portrait.mp4": f"-vf scale=720:720,pad=720:1280:0:300:gray {FAST}",
     "mirrored.mp4": "-vf hflip",
     "4K.mp4": f"-vf fps=15,scale=2160:2160,pad=3840:2160:840:0:gray {FAST}",

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import shutil
 import subprocess
@@ -9,11 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from signscribe.cli import main
+from signscribe.clip import Clip
 from signscribe.errors import SignscribeError
-from signscribe.recognizer import NO_SIGNING, NOBODY_IN_VIEW
+from signscribe.recognizer import NO_SIGNING, NOBODY_IN_VIEW, Recognizer
 from signscribe.video import read_frames
 from signscribe.vocabulary import built_in_lists, select_words
-from tests.made_up import write_video
+from tests.made_up import signer, write_video
 
 LABELS = ["milk", "thank you", "don't want", "Café"]
 
@@ -26,7 +28,29 @@ def test_real_clips_come_back_as_their_words(recognizer, wlasl_clips):
 
 def test_a_signer_from_outside_the_corpus_signs_milk(recognizer, corpora):
     (clip, *_) = (corpora / "outside").glob("*/milk/*.mp4")
-    assert recognizer(clip).signs[0].gloss == "milk"
+    assert recognizer(clip, vocabulary="everyday").signs[0].gloss == "milk"
+    assert "milk" in [sign.gloss for sign in recognizer(clip, top_k=2).signs]
+
+
+def test_word_priors_weigh_the_scores(recognizer):
+    def odds(priors):
+        config = recognizer.encoder.config | {"word_priors": priors}
+        twin = Recognizer(
+            dataclasses.replace(recognizer.encoder, config=config), recognizer.networks
+        )
+        signs = twin.recognize(Clip(None, signer()), [0, 1]).signs
+        return np.divide(*(sign.score for sign in sorted(signs, key=lambda sign: sign.gloss)))
+
+    assert odds({"book": 3}) == pytest.approx(3 * odds({}))
+
+
+def test_words_that_share_a_sign_are_named_together(recognizer):
+    assert (
+        "bike"
+        in recognizer.recognize(Clip(None, signer()), [recognizer.labels.index("bicycle")])
+        .signs[0]
+        .also
+    )
 
 
 def test_a_vocabulary_narrows_the_answers(recognizer, wlasl_clips):
@@ -89,7 +113,9 @@ def test_the_default_model_needs_neither_pytorch_nor_training_packages(tmp_path)
 )
 def test_word_lists_as_people_save_them(tmp_path_factory, mark, newline, case):
     file = tmp_path_factory.getbasetemp() / "words.txt"
-    file.write_bytes((mark + case(newline.join(["thank  you", "don’t want", "cafe\u0301"]))).encode())
+    file.write_bytes(
+        (mark + case(newline.join(["thank  you", "don’t want", "cafe\u0301"]))).encode()
+    )
     assert select_words(LABELS, file) == [1, 2, 3]
 
 

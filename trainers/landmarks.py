@@ -2,7 +2,7 @@
 
 import dataclasses
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -82,7 +82,7 @@ class LandmarkRecipe(WordRecipe):
 
     def _first_model(self) -> LandmarkModel:
         options = self.options
-        settings = {
+        settings: dict[str, Any] = {
             "dropout": options.dropout,
             "drop_path": options.drop_path,
         } | self.label_settings
@@ -93,8 +93,9 @@ class LandmarkRecipe(WordRecipe):
             raise ModelError(f"{options.model_name_or_path} is not a landmark model")
         model = LandmarkModel(LandmarkConfig.from_dict(start.config.to_dict() | settings))
         weights = start.state_dict()
+        start_labels = start.config.id2label or {}
         # Words that both know keep their vectors.
-        known = {word: weights["words.weight"][row] for row, word in start.config.id2label.items()}
+        known = {word: start.words.weight[int(row)] for row, word in start_labels.items()}
         fresh = zip(self.labels, model.words.weight.detach(), strict=True)
         weights["words.weight"] = torch.stack([known.get(word, vector) for word, vector in fresh])
         model.load_state_dict(weights)
@@ -103,7 +104,8 @@ class LandmarkRecipe(WordRecipe):
     def batch(self, rows: np.ndarray) -> Batch:
         options = self.options
         points = augment(self.points[rows], options.steps, options.augmentation, options.one_handed)
-        share = np.random.beta(*[options.mixup_alpha] * 2) if options.mixup_alpha else 0.0
+        alpha = options.mixup_alpha
+        share = np.random.beta(alpha, alpha) if alpha else 0.0
         return {"points": points, "labels": self.train_labels[rows], "mixup": min(share, 1 - share)}
 
     def loss(self, model: torch.nn.Module, batch: Batch) -> torch.Tensor:

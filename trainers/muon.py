@@ -9,7 +9,7 @@ from torch import nn
 
 class MuonWithAdamW(torch.optim.Optimizer):
     def __init__(
-        self, model: nn.Module, matrices: Sequence[nn.Parameter], rate: float, decay: float
+        self, model: nn.Module, matrices: Sequence[torch.Tensor], rate: float, decay: float
     ) -> None:
         chosen = set(matrices)
         others = [weight for weight in model.parameters() if weight not in chosen]
@@ -19,7 +19,7 @@ class MuonWithAdamW(torch.optim.Optimizer):
         ]
         super().__init__([part.param_groups[0] for part in self._parts], {})
 
-    def step(self, closure: Any = None) -> None:
+    def step(self, closure: Any = None) -> Any:
         # Loading a checkpoint replaces the groups and the state, so they are handed on each time.
         for part, group in zip(self._parts, self.param_groups, strict=True):
             part.param_groups, part.state = [group], self.state

@@ -41,7 +41,7 @@ class Recipe(ABC):
     def optimizer(self) -> torch.optim.Optimizer:
         """AdamW, with no decay on biases and norms."""
         trained = [weight for weight in self.model.parameters() if weight.requires_grad]
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [weight for weight in trained if weight.dim() > 1]},
             {"params": [weight for weight in trained if weight.dim() <= 1], "weight_decay": 0.0},
         ]

@@ -79,6 +79,7 @@ def worst_group(groups: dict[str, dict[str, dict[str, Any]]]) -> dict[str, Any] 
     candidates = [
         {"column": column, "value": name, **figures}
         for column, members in groups.items()
+        if column != "duplicate_across_splits"  # a fault of the corpus, not a group of signers
         for name, figures in members.items()
         if len(members) > 1 and name != UNKNOWN and figures["clips"] >= MIN_GROUP
     ]

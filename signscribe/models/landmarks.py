@@ -106,7 +106,7 @@ class LandmarkModel(PreTrainedModel):
         self.focus = nn.Linear(width, 1)
         self.center = StepNorm(width)
         self.dropout = nn.Dropout(config.dropout)
-        self.words = nn.Linear(width, config.num_labels, bias=False)
+        self.words = nn.Linear(width, len(config.id2label or ()), bias=False)
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:

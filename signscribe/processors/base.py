@@ -58,7 +58,7 @@ class Processor(ABC):
             raise ModelError(f"{name} has a damaged {PROCESSOR_FILE}: {error}") from error
 
 
-def _classes(base: type) -> dict[str, Any]:
+def _classes(base: Any) -> dict[str, Any]:
     found = {base.__name__: base}
     for child in base.__subclasses__():
         found |= _classes(child)
