@@ -14,6 +14,7 @@ from signscribe.windows import Windowing
 
 MODEL_TYPE = "signscribe_translator"
 ENCODER_FOLDER = "encoder"  # in a checkpoint that carries its encoder
+SETTINGS_FILES = (PROCESSOR_FILE, "preprocessor_config.json", "config.json")  # the first counts
 
 Decoding = Literal["greedy", "beam", "sample"]
 DECODINGS: dict[str, dict[str, Any]] = {
@@ -30,9 +31,10 @@ def read_config(folder: Path) -> dict[str, Any]:
     return config
 
 
-def fingerprint(folder: Path, settings_file: str = PROCESSOR_FILE) -> str:
+def fingerprint(folder: Path) -> str:
     """The same for two folders only if they hold the same weights and settings."""
-    digest = hashlib.sha256(json.dumps(read_json(folder / settings_file), sort_keys=True).encode())
+    settings = next(folder / name for name in SETTINGS_FILES if (folder / name).is_file())
+    digest = hashlib.sha256(json.dumps(read_json(settings), sort_keys=True).encode())
     for path in sorted(folder.glob("*.safetensors")) or sorted(folder.glob("*.onnx")):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())

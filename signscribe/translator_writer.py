@@ -67,7 +67,7 @@ class ExportedWriter:
 
 def _shipped_export() -> Path:
     """Made on first use, since T5's weights are not ours to ship."""
-    name = f"translator-{EXPORT_VERSION}-{fingerprint(DEFAULT_TRANSLATOR, 'config.json')}"
+    name = f"translator-{EXPORT_VERSION}-{fingerprint(DEFAULT_TRANSLATOR)}"
     folder = cache_dir() / name
     with _exporting:
         if not folder.is_dir():

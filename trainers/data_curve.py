@@ -2,10 +2,10 @@
 
 import dataclasses
 import json
+import os
 from pathlib import Path
 from typing import Any
 
-from accelerate import PartialState
 from matplotlib.figure import Figure
 
 from hub_datasets.opening import open_dataset
@@ -35,7 +35,7 @@ class CurveOptions(TranslatorOptions):
 
 def main(options: CurveOptions) -> None:
     """Each subset is a run of its own in `output_dir`, so a stopped experiment resumes."""
-    if PartialState().num_processes > 1:
+    if int(os.environ.get("WORLD_SIZE", 1)) > 1:
         raise SignscribeError("The data-size experiment runs in one process")
     if options.push_to_hub or options.resume_from_checkpoint or options.size_step < 1:
         raise SignscribeError(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import datasets
 import pyarrow.parquet as pq
-from accelerate import PartialState
+from accelerate import Accelerator, InitProcessGroupKwargs
 from tqdm.auto import tqdm
 
 from hub_datasets.corpus import TRAIN
@@ -73,8 +73,8 @@ def read_parts(parts: dict[int, Path]) -> Iterator[Row]:
 
 
 def main(options: EmbedOptions) -> None:
-    state = PartialState(timeout=LONGEST_WAIT)
-    with state.main_process_first():
+    accelerator = Accelerator(kwargs_handlers=[InitProcessGroupKwargs(None, timeout=LONGEST_WAIT)])
+    with accelerator.main_process_first():
         writer, splits = DatasetWriter(options), open_dataset(options.dataset)
         encoder, first = Encoder.from_pretrained(options.model), next(iter(splits.values()))
         features, windows = embedded_features(first), options.windows or usual_windows(first)
@@ -91,11 +91,11 @@ def main(options: EmbedOptions) -> None:
             for name, split in splits.items()
         }
         for name, split in splits.items():
-            own = list(parts[name].items())[state.process_index :: state.num_processes]
+            own = list(parts[name].items())[accelerator.process_index :: accelerator.num_processes]
             if missing := {number: folder for number, folder in own if not folder.is_dir()}:
                 embed_parts(split, missing, encoder, source, name == TRAIN)
-        state.wait_for_everyone()
-        if state.is_main_process:
+        accelerator.wait_for_everyone()
+        if accelerator.is_main_process:
             origin = facts_of(options.dataset)
             about = f"Each row holds the embeddings of the encoder {source.fingerprint}."
             facts = DatasetFacts(f"{origin.name}, embedded", origin.credits, about)
@@ -104,8 +104,9 @@ def main(options: EmbedOptions) -> None:
                 print(
                     f"{name}: the encoder could read {sizes.get(name, 0):,} of {len(split):,} rows"
                 )
-    if state.is_main_process:
+    if accelerator.is_main_process:
         writer.push()
+    accelerator.end_training()
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ class TranslatorRecipe(Recipe):
         self.model, self.tokenizer = (
             translator_start.continued_model(options, earlier)
             if earlier
-            else translator_start.fresh_model(options, self.examples)
+            else translator_start.fresh_model(options, self.examples, self.encoder)
         )
         self._prepare_model()
         self._labels = self.tokenizer(

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors import safe_open
 from torch import nn
 from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedConfig, PreTrainedTokenizerBase
 from transformers.models.t5.modeling_t5 import T5Attention
 
+from signscribe.encoder import Encoder
 from signscribe.errors import ModelError, SignscribeError
 from signscribe.hub import resolve
 from signscribe.models.translator import TranslatorConfig, TranslatorModel
@@ -27,6 +29,7 @@ from trainers.translator_options import TranslatorOptions
 
 LORA_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
 SHARPNESS = 20.0  # turns a cosine to a word's vector into a logit, until training finds better
+CLASSIFIER_WEIGHT = 2.0  # of the encoder's own vector for a word, against its clips' mean
 UNSEEN_COUNT = 1.0  # of a word that no training sentence has
 
 Start = tuple[TranslatorModel, PreTrainedTokenizerBase]
@@ -45,7 +48,7 @@ def earlier_stage(name: str) -> Path | None:
     return resolve(name) if kind == MODEL_TYPE else None
 
 
-def fresh_model(options: TranslatorOptions, examples: Examples) -> Start:
+def fresh_model(options: TranslatorOptions, examples: Examples, encoder: Encoder) -> Start:
     t5, tokenizer = load_t5(options.model_name_or_path), load_tokenizer(options.model_name_or_path)
     one_each = examples.are_words and examples.lengths.max() == 1
     if options.projection == "words" and not one_each:
@@ -61,7 +64,7 @@ def fresh_model(options: TranslatorOptions, examples: Examples) -> Start:
     )
     model = TranslatorModel(config, t5)
     if isinstance(model.projection, WordProjection):
-        _learn_words(model.projection, words, spellings, examples)
+        _start_words(model.projection, spellings, _word_vectors(words, examples, encoder))
     if options.lora_rank:
         _add_adapter(model, options.lora_rank, options.lora_scale)
     return model, tokenizer
@@ -98,15 +101,33 @@ def set_dropout(model: nn.Module, rate: float) -> None:
             layer.dropout = rate
 
 
-@torch.no_grad()
-def _learn_words(
-    projection: WordProjection, words: list[str], spellings: list[list[int]], examples: Examples
-) -> None:
-    """A word's vector is the mean direction of its training clips."""
+def _word_vectors(words: list[str], examples: Examples, encoder: Encoder) -> torch.Tensor:
+    """The mean direction of each word's clips, and the encoder's own vector where it has one."""
     embeddings = torch.from_numpy(np.concatenate([examples[row] for row in range(len(examples))]))
-    owners = torch.from_numpy(np.searchsorted(words, examples.texts))
-    sums = torch.zeros_like(projection.vectors).index_add_(0, owners, normalize(embeddings))
-    projection.vectors.copy_(normalize(sums))
+    owners, width = torch.from_numpy(np.searchsorted(words, examples.texts)), embeddings.shape[1]
+    vectors = normalize(torch.zeros(len(words), width).index_add_(0, owners, normalize(embeddings)))
+    classifier = _only_weight(encoder.folder, [len(encoder.labels), width])
+    if classifier is not None:
+        own = dict(zip(encoder.labels, normalize(classifier.float()), strict=True))
+        vectors += CLASSIFIER_WEIGHT * torch.stack([own.get(w, torch.zeros(width)) for w in words])
+    return normalize(vectors)
+
+
+def _only_weight(folder: Path, shape: list[int]) -> torch.Tensor | None:
+    """A checkpoint's weight of this shape, if it has exactly one."""
+    found = []
+    for path in folder.glob("*.safetensors"):
+        with safe_open(path, "pt") as file:
+            names = file.keys()
+            found += [file.get_tensor(n) for n in names if file.get_slice(n).get_shape() == shape]
+    return found[0] if len(found) == 1 else None
+
+
+@torch.no_grad()
+def _start_words(
+    projection: WordProjection, spellings: list[list[int]], vectors: torch.Tensor
+) -> None:
+    projection.vectors.copy_(vectors)
     projection.spellings.copy_(pad_sequence(list(map(torch.tensor, spellings)), batch_first=True))
     projection.log_sharpness.fill_(np.log(SHARPNESS))
     nn.init.zeros_(projection.linear.weight)

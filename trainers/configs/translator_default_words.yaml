@@ -6,8 +6,9 @@ dropout_rate: 0.0
 per_device_train_batch_size: 32
 per_device_eval_batch_size: 128
 learning_rate: 2.0e-3
-max_steps: 300
-eval_steps: 300
+max_steps: 150
+eval_steps: 150
 max_tokens: 12
 mixed_precision: bf16
 carry_encoder: false
+similarity_model: none
