@@ -99,7 +99,9 @@ class Recognizer:
         sign = clip.cut(max(first, span[0] - REST_MARGIN), min(last, span[1] + REST_MARGIN))
         encoding = self.encoder([sign])
         names = [self.labels[word] for word in words]
-        scores = _softmax((encoding.logits[0] + self._log_priors)[words])
+        # Whoever gives a vocabulary has already said which words to expect.
+        priors = self._log_priors if len(words) == len(self.labels) else 0
+        scores = _softmax((encoding.logits[0] + priors)[words])
         if self._taught:
             names, scores = self._with_taught(self._taught, sign, encoding, names, scores)
         ranked = np.argsort(-scores, kind="stable")[:top_k]

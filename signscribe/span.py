@@ -43,8 +43,7 @@ def signing_span(landmarks: Landmarks) -> tuple[float, float] | None:
     for raised in runs(times, landmarks.hands_raised.sum(axis=1) > 0, MAX_PAUSE):
         for run in runs(times[raised], moving[raised], MAX_STILL):
             frames = raised[run]
-            settled = landmarks[frames[1:]]  # a hand's first reading is often off
-            if weights[frames].sum() > best and settled and _travel(settled) > MIN_TRAVEL:
+            if weights[frames].sum() > best and _travel(landmarks[frames]) > MIN_TRAVEL:
                 best = weights[frames].sum()
                 start = max(times[frames[0]] - HOLD, times[raised[0]])
                 span = float(start), float(min(times[frames[-1]] + HOLD, times[raised[-1]]))

@@ -32,16 +32,18 @@ def test_a_signer_from_outside_the_corpus_signs_milk(recognizer, corpora):
     assert "milk" in [sign.gloss for sign in recognizer(clip, top_k=2).signs]
 
 
-def test_word_priors_weigh_the_scores(recognizer):
-    def odds(priors):
+def test_word_priors_weigh_the_scores_unless_a_vocabulary_is_given(recognizer):
+    def odds(priors, count):
         config = recognizer.encoder.config | {"word_priors": priors}
         twin = Recognizer(
             dataclasses.replace(recognizer.encoder, config=config), recognizer.networks
         )
-        signs = twin.recognize(Clip(None, signer()), [0, 1]).signs
-        return np.divide(*(sign.score for sign in sorted(signs, key=lambda sign: sign.gloss)))
+        signs = twin.recognize(Clip(None, signer()), list(range(count)), count).signs
+        scores = {sign.gloss: sign.score for sign in signs}
+        return scores["book"] / scores["drink"]
 
-    assert odds({"book": 3}) == pytest.approx(3 * odds({}))
+    assert odds({"book": 3}, 2000) == pytest.approx(3 * odds({}, 2000), rel=1e-4)
+    assert odds({"book": 3}, 2) == pytest.approx(odds({}, 2))
 
 
 def test_words_that_share_a_sign_are_named_together(recognizer):

@@ -152,6 +152,8 @@ class Tracker:
         self._hands = hands.assign_to_arms([found.get(side, pair[side]) for side in (0, 1)], body)
         for side, hand in enumerate(self._hands):
             self._misses[side] = self._misses[side] + 1 if side in missing and not hand else 0
+            if hand and side in missing:
+                self._snapshots[side] = Snapshot(image, geometry.hand_crop_from_joints(hand.joints))
 
     def _read_face(self, image: np.ndarray, body: Body) -> np.ndarray | None:
         mesh = self._face

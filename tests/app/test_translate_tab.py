@@ -5,12 +5,10 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.app_server import open_tab
-from benchmarks.footage import joined, write_video
 
 
-def test_an_upload_and_a_recording_are_translated(app, visit, clips, three_signs, tmp_path):
-    write_video(tmp_path / "camera.mjpeg", joined([clips["drink"]], 1), (640, 480))
-    page = visit(tmp_path / "camera.mjpeg")
+def test_an_upload_and_a_recording_are_translated(app, visit, three_signs):
+    page = visit("drink")
     open_tab(page, "Translate")
     expect(page.get_by_text("does not understand fluent ASL").first).to_be_visible()
     page.set_input_files("#translate-upload input[type=file]", three_signs)
@@ -23,4 +21,4 @@ def test_an_upload_and_a_recording_are_translated(app, visit, clips, three_signs
     page.wait_for_timeout(6000)  # the sign, at least once
     page.get_by_role("button", name="Stop the camera").click()
     expect(sentence).to_have_text(re.compile("drink", re.IGNORECASE))
-    assert not [file for file in app.scratch.rglob("*") if file.suffix in (".webm", ".mp4")]
+    assert not [file for file in app.files() if file.suffix in (".webm", ".mp4")]
