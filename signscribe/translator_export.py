@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -52,7 +53,7 @@ class Write(nn.Module):
         output = self.t5(
             encoder_outputs=(states,), decoder_input_ids=token, cache=cache, use_cache=True
         )
-        layers = cache.self_attention_cache.layers
+        layers: list[Any] = cache.self_attention_cache.layers
         return output.logits, torch.stack(
             [x for layer in layers for x in (layer.keys, layer.values)]
         )

@@ -65,7 +65,7 @@ def _figures(examples: Examples, texts: list[str], options: ReportOptions) -> di
             str(value): overlap(np.flatnonzero(values == value).tolist())
             for value in sorted(set(values))
         }
-    predictions = [
+    predictions: list[dict[str, Any]] = [
         {"reference": truth, "text": text, "joined": signs, "cosine": cosine}
         for truth, text, signs, cosine in zip(truths, texts, joined, cosines, strict=True)
     ]

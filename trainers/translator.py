@@ -18,7 +18,7 @@ from hub_datasets.opening import open_dataset
 from model_cards.model import Result
 from signscribe.encoder import Encoder
 from signscribe.errors import SignscribeError
-from signscribe.models.translator import pad
+from signscribe.models.translator import TranslatorModel, pad
 from signscribe.models.translator_loading import save_adapter
 from signscribe.options import run
 from signscribe.translator_settings import ENCODER_FOLDER, EmbeddingSource, read_config
@@ -46,6 +46,7 @@ STITCHED_LIMIT = (
 
 class TranslatorRecipe(Recipe):
     options: TranslatorOptions
+    model: TranslatorModel
 
     def __init__(self, options: TranslatorOptions, accelerator: Accelerator) -> None:
         super().__init__(options, accelerator)
