@@ -152,9 +152,10 @@ class Converter:
 
     def __init__(self, stream: av.VideoStream, max_side: int = MAX_SIDE) -> None:
         # Fixed at the start, since a browser may change resolution while it records.
-        width = stream.width * float(stream.sample_aspect_ratio or 1)
-        scale = min(1.0, max_side / max(width, stream.height))
-        self._size = max(1, round(width * scale)), max(1, round(stream.height * scale))
+        codec = stream.codec_context
+        width = codec.width * float(stream.sample_aspect_ratio or 1)
+        scale = min(1.0, max_side / max(width, codec.height))
+        self._size = max(1, round(width * scale)), max(1, round(codec.height * scale))
         self._scaler = VideoReformatter()
         self._turn: list[int] | None = None
 
@@ -188,11 +189,11 @@ def _video_track(container: InputContainer, max_seconds: float) -> av.VideoStrea
     stream = tracks[0]
     if stream.codec_context is None:
         raise _Unusable("uses a video codec that cannot be decoded")
-    if not 0 < stream.width * stream.height <= MAX_PIXELS:
+    if not 0 < stream.codec_context.width * stream.codec_context.height <= MAX_PIXELS:
         raise _Unusable("has no readable picture of at most 8K (8192 × 4352)")
     _check_length((container.duration or 0) / av.time_base, stream.frames, max_seconds)
     stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
-    stream.thread_type = "AUTO"
+    stream.codec_context.thread_type = "AUTO"
     return stream
 
 

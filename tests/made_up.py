@@ -59,7 +59,7 @@ def write_video(path, images, fps=25):
         stream = container.add_stream(
             "libx264", rate=fps, options={"crf": "12", "preset": "ultrafast"}
         )
-        stream.height, stream.width = images[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = images[0].shape[:2]
         for image in images:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "rgb24")))
         container.mux(stream.encode())

@@ -41,6 +41,17 @@ SHORT = {
 }
 
 
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    """Threads change the order of sums, and RMSprop enlarges such rounding in small gradients."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OMP_NUM_THREADS", "1")
+        yield
+    torch.set_num_threads(threads)
+
+
 @pytest.fixture(scope="module")
 def words(tmp_path_factory):
     """Three words with 4, 3 and 1 training clips."""

@@ -105,7 +105,7 @@ class TranslatorRecipe(Recipe):
         translator_start.favour_frequent_words(self.model, self.examples, options.word_prior)
         translator_start.set_dropout(self.model, options.dropout_rate)
         if options.gradient_checkpointing:
-            self.model.t5.gradient_checkpointing_enable({"use_reentrant": False})
+            self.model.t5.activation_checkpointing_enable({"use_reentrant": False})
         if options.lora_rank and self.accelerator.mixed_precision == "bf16":
             # Autocast would convert the frozen layers again at every step.
             for name, layer in self.model.t5.named_modules():

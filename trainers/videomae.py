@@ -60,7 +60,7 @@ class VideoMAERecipe(PictureRecipe):
         with accelerator.main_process_first():
             model, processor = starting_point(options)
         if options.gradient_checkpointing:
-            model.gradient_checkpointing_enable({"use_reentrant": False})
+            model.activation_checkpointing_enable({"use_reentrant": False})
         super().__init__(options, accelerator, model, options.processor(processor))
         if options.from_scratch:
             self._whiten_patches()

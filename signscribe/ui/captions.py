@@ -22,8 +22,6 @@ def build(settings: Settings) -> None:
     box, event = upload_box("transcribe", "A video with several signs", settings, answer)
     captions = widget("captions")
     captions.stop(discard, box, None, cancels=event, preprocess=False, **QUIETLY)
-    # In the page, since a reply from a busy server could come after the next upload.
-    captions.stop(None, None, box, js="() => null")
 
 
 def answer(video: Path, choice: Choice) -> Messages:

@@ -104,9 +104,6 @@ def upload_box(
         finally:
             discard(video)
 
-    def tell(error: str) -> str:
-        return f"() => signscribe.emit('{name}', {json.dumps({'error': error})})"
-
     event = box.upload(
         respond,
         [box, *settings.inputs],
@@ -119,7 +116,9 @@ def upload_box(
         trigger_mode="multiple",  # or an upload that follows a cancelled one would be ignored
     )
     # Gradio keeps each visit's last outputs in memory.
-    event.success(lambda: (None, None), None, [box, outbox], **QUIETLY)
-    event.failure(None, js=tell("The app is too busy, or could not read that. Try again."))
-    box.clear(None, js=tell("Cancelled."), cancels=event)
+    event.success(lambda: None, None, outbox, **QUIETLY)
+    event.failure(None, js=f"() => signscribe.fail('{name}')")
+    # Only now, so that the end of one upload cannot be taken for the end of the next.
+    event.then(None, None, box, js="() => null")
+    box.clear(None, js=f"() => signscribe.cancel('{name}')", cancels=event)
     return box, event

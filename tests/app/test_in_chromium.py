@@ -105,6 +105,8 @@ def test_captions_play_download_and_cancel(app, visit, three_signs, ffmpeg, tmp_
     upload(page, "transcribe", long)
     expect(page.locator("#captions")).to_contain_text("so far")
     press(page, "Cancel")
+    expect(page.locator("#transcribe-upload")).to_contain_text("Click to Upload")
+    expect(page.locator("#captions")).to_contain_text("Cancelled.")
     for video, source in [(three_signs, "blob:"), (unplayable, "data:")]:
         expect(page.locator("#transcribe-upload")).to_contain_text("Click to Upload")
         upload(page, "transcribe", video)

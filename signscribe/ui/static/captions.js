@@ -51,7 +51,6 @@ signscribe.on("transcribe", (message) => {
 });
 
 parts.cancel.onclick = () => {
-  parts.working.hidden = true;
-  say(parts.status, "Cancelled.");
+  signscribe.cancel("transcribe");
   trigger("stop");
 };

@@ -38,9 +38,19 @@ signscribe.choices = () => {
   return { model, word_list, own_words, signs: signs ? JSON.stringify(signs) : "" };
 };
 
+// Gradio reports a cancelled upload as a failed one.
+const cancelled = new Set();
 signscribe.submit = (name, video) => {
+  cancelled.delete(name);
   signscribe.emit(name, { waiting: true });
   return [video, ...Object.values(signscribe.choices())];
+};
+signscribe.cancel = (name) => {
+  cancelled.add(name);
+  signscribe.emit(name, { error: "Cancelled." });
+};
+signscribe.fail = (name) => {
+  if (!cancelled.has(name)) signscribe.emit(name, { error: "The app is too busy, or could not read that. Try again." });
 };
 
 // Children that are strings become text, never markup.

@@ -16,7 +16,7 @@ async function send(recording) {
   reader.readAsDataURL(recording);
   await new Promise((done) => (reader.onloadend = done));
   const video = reader.result.split("base64,")[1];
-  signscribe.emit("translate", await signscribe.ask(server.translate_recording, { video }));
+  signscribe.emit("translate", await signscribe.ask("translate_recording", { video }, server));
 }
 
 // It fires once for each time that the camera is turned on.
