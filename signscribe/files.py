@@ -11,6 +11,8 @@ import platformdirs
 
 from signscribe.errors import SignscribeError
 
+PARTIAL = ".partial-"  # starts the name of what is being written, or was when its writer was killed
+
 
 def cache_dir() -> Path:
     return Path(os.environ.get("SIGNSCRIBE_CACHE") or platformdirs.user_cache_dir("signscribe"))
@@ -29,7 +31,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """Write a file or folder at the path yielded. It becomes `path` only once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as scratch:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=PARTIAL) as scratch:
         draft = Path(scratch) / path.name
         yield draft
         if draft.is_dir() and path.is_dir():
@@ -38,5 +40,5 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def refuse_existing(path: Path, flag: str = "--overwrite") -> None:
-    if path.is_file() or (path.is_dir() and any(path.iterdir())):
+    if path.is_file() or any(not entry.name.startswith(PARTIAL) for entry in path.glob("*")):
         raise SignscribeError(f"{path} already exists: choose another name, or pass {flag}")

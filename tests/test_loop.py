@@ -1,14 +1,19 @@
 import dataclasses
+import io
 import json
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 
 import pytest
 import torch
 from accelerate import Accelerator
 from safetensors.torch import load_file
 
-from signscribe.errors import SignscribeError
+from signscribe.errors import SignscribeError, plain_errors
 from signscribe.options import parse_options
+from tests.killing import survives_kills, trained_files
 from tests.made_up import write_landmark_dataset
+from trainers import boundaries, landmarks
+from trainers.boundaries import BoundaryOptions
 from trainers.landmarks import LandmarkOptions, LandmarkRecipe
 from trainers.loop import train
 
@@ -62,6 +67,45 @@ def test_a_resumed_run_equals_an_uninterrupted_one(finished, tmp_path, workers):
         train(Stopping, options)
     assert [path.name for path in tmp_path.glob("checkpoint-*")] == ["checkpoint-8"]
     assert train(Quiet, dataclasses.replace(options, dataloader_num_workers=workers)) == finished[1]
+    torch.testing.assert_close(last_weights(options), last_weights(finished[0]), rtol=0, atol=0)
+
+
+def test_a_killed_run_ends_the_same(finished, tmp_path):
+    def options_for(out):
+        return dataclasses.replace(finished[0], output_dir=str(out))
+
+    survives_kills(landmarks.main, options_for, tmp_path, 4, trained_files)
+
+
+def test_the_boundary_trainer_survives_kills_and_runs_as_two_processes(
+    finished, tmp_path, two_processes
+):
+    settings = {k: v for k, v in SETTINGS.items() if k != "layers"}
+
+    def options_for(out):
+        return BoundaryOptions(dataset=finished[0].dataset, output_dir=str(out), **settings)
+
+    survives_kills(boundaries.main, options_for, tmp_path, 4, trained_files)
+    two, config = options_for(tmp_path / "two"), tmp_path / "config.json"
+    config.write_text(json.dumps(vars(two) | {"gradient_accumulation_steps": 1}))
+    two_processes("trainers/boundaries.py", "--config", config)
+    one = options_for(tmp_path / "0" / "out")
+    torch.testing.assert_close(last_weights(two), last_weights(one), atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("room", [0, 20_000, 130_000], ids=["none", "no weights", "no state"])
+def test_a_full_disk_gets_one_line_and_keeps_the_checkpoint(finished, tmp_path, room):
+    resource = pytest.importorskip("resource")
+    options = dataclasses.replace(finished[0], output_dir=str(tmp_path))
+    with pytest.raises(KeyboardInterrupt):
+        train(Stopping, options)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(SystemExit, match=r"^error: [^\n]*$"), plain_errors(), ExitStack() as stack:
+        stack.callback(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
+        stack.enter_context(redirect_stdout(stack.enter_context(redirect_stderr(io.StringIO()))))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+        train(Quiet, options)
+    assert train(Quiet, options) == finished[1]
     torch.testing.assert_close(last_weights(options), last_weights(finished[0]), rtol=0, atol=0)
 
 

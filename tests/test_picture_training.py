@@ -2,9 +2,7 @@
 
 import dataclasses
 import json
-import subprocess
-import sys
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +17,7 @@ from signscribe.encoder import Encoder
 from signscribe.errors import SignscribeError
 from signscribe.options import parse_options
 from tests.conftest import ROOT
+from tests.killing import survives_kills, trained_files
 from tests.made_up import signer
 from tests.made_up_pictures import drawn, stock_videomae, video_row, word_row, write_words
 from trainers.loop import train
@@ -158,16 +157,13 @@ def test_two_processes_equal_one_that_accumulates(
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_killed_run_is_taken_up_and_ends_the_same(kind, settings, finished, tmp_path):
-    output, arguments = tmp_path / "out", flags(settings[kind], tmp_path)
-    with subprocess.Popen([sys.executable, ROOT / "trainers" / f"{kind}.py", *arguments]) as run:
-        while run.poll() is None and not any(output.glob("checkpoint-*")):
-            time.sleep(0.005)
-        run.kill()
-    assert 0 < max(int(path.name.split("-")[1]) for path in output.glob("checkpoint-*")) < 12
+def test_a_killed_run_is_taken_up_and_ends_the_same(kind, settings, tmp_path):
     make, options = KINDS[kind]
-    train(make, parse_options(options, list(map(str, arguments))))
-    torch.testing.assert_close(last_weights(output), last_weights(finished[kind]))
+
+    def options_for(out):
+        return options(**settings[kind], output_dir=str(out))
+
+    survives_kills(partial(train, make), options_for, tmp_path, 4, trained_files)
 
 
 def test_words_that_the_checkpoint_knew_keep_their_weights(recipe, settings):

@@ -10,12 +10,13 @@ from pathlib import Path
 from accelerate import Accelerator
 
 from signscribe.errors import SignscribeError
-from signscribe.files import refuse_existing, replacing
+from signscribe.files import PARTIAL, refuse_existing, replacing
 from signscribe.hub import read_json
 from trainers.options import TrainingOptions
 from trainers.recipe import Recipe
 
 OPTIONS_FILE, PROGRESS_FILE, STATE = "training_options.json", "progress.json", "state"
+DRAFT = f"{PARTIAL}checkpoint"
 
 # These may change when a run is taken up again, since the result does not depend on them.
 INCIDENTAL_OPTIONS = {
@@ -66,21 +67,27 @@ class RunFolder:
             progress = Progress(**read_json(self._start / PROGRESS_FILE))
         with self._main_process() as is_main:
             if is_main:
-                if not self._start:
-                    self._remove_checkpoints()
-                self.path.mkdir(parents=True, exist_ok=True)
-                (self.path / OPTIONS_FILE).write_text(json.dumps(self._settings, indent=2))
+                if not self._options.resume_from_checkpoint:
+                    self._remove_checkpoints(keep=self._start)
+                with replacing(self.path / OPTIONS_FILE) as draft:
+                    draft.write_text(json.dumps(self._settings, indent=2))
                 if self._start:
                     self._publish_best(self._start)
         return progress
 
     def save(self, recipe: Recipe, progress: Progress) -> None:
         """A checkpoint holds the state to resume from, and the best model so far."""
-        draft, final = self.path / ".partial-checkpoint", self.path / f"checkpoint-{progress.step}"
+        draft, final = self.path / DRAFT, self.path / f"checkpoint-{progress.step}"
         with self._main_process() as is_main:
             if is_main:
                 shutil.rmtree(draft, ignore_errors=True)
-        self._accelerator.save_state(str(draft / STATE))
+        try:
+            self._accelerator.save_state(str(draft / STATE))
+        except RuntimeError as error:  # PyTorch does not pass on the system's reason
+            raise SignscribeError(
+                f"A checkpoint could not be written to {self.path}: is the disk full? "
+                "The same command goes on from the last one"
+            ) from error
         with self._main_process() as is_main:
             if is_main:
                 if progress.best_step == progress.step:
@@ -110,8 +117,8 @@ class RunFolder:
     def _remove_checkpoints(self, keep: Path | None = None) -> None:
         for checkpoint in self._checkpoints():
             if checkpoint != keep:
-                (checkpoint / PROGRESS_FILE).unlink()  # first, so that half of one is none
-                shutil.rmtree(checkpoint)
+                shutil.rmtree(self.path / DRAFT, ignore_errors=True)
+                shutil.rmtree(checkpoint.rename(self.path / DRAFT))  # so that no half of one stays
 
     @contextmanager
     def _main_process(self) -> Iterator[bool]:

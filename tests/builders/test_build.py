@@ -1,10 +1,7 @@
 """What holds for every builder: nothing is lost, overwritten or done twice."""
 
 import errno
-import multiprocessing
-import random
 import shutil
-import time
 from pathlib import Path
 
 import datasets
@@ -16,9 +13,8 @@ from signscribe.errors import SignscribeError
 from signscribe.processors import LandmarkProcessor
 from tests.builders.media import all_rows, files_in, load, pictures, word_folders, write_video
 from tests.builders.test_folder import options_in
+from tests.killing import survives_kills
 from trainers.clips import Clips
-
-KILLS = 12
 
 
 @pytest.fixture(scope="module")
@@ -34,30 +30,8 @@ def corpus(tmp_path_factory):
     return options, files_in(root / "out")
 
 
-@pytest.mark.skipif("forkserver" not in multiprocessing.get_all_start_methods(), reason="POSIX")
 def test_a_killed_build_is_finished_by_the_same_command(corpus, tmp_path):
-    options, expected = corpus
-    context = multiprocessing.get_context("forkserver")  # starts at once, so kills land in the work
-    context.set_forkserver_preload(["hub_datasets.folder"])
-
-    def run(out, seconds=None):
-        process = context.Process(target=folder.main, args=[options(out)])
-        process.start()
-        started = time.monotonic()
-        process.join(seconds)
-        process.kill()
-        process.join()
-        return time.monotonic() - started, process.exitcode
-
-    length, moments, kills = run(tmp_path / "timed")[0], random.Random(0), 0
-    for attempt in range(10 * KILLS):
-        out = tmp_path / str(attempt)
-        kills += run(out, moments.uniform(0, length))[1] < 0
-        folder.main(options(out))
-        assert files_in(out) == expected
-        if kills == KILLS:
-            break
-    assert kills == KILLS
+    survives_kills(folder.main, corpus[0], tmp_path, kills=12)
 
 
 def test_a_full_disk_loses_no_finished_clip_and_no_earlier_dataset(corpus, tmp_path, monkeypatch):

@@ -12,6 +12,7 @@ from hub_datasets.stitched_motion import Recording, stitch
 from hub_datasets.stitched_sentences import Sentence, divide, family_sentences, signable
 from signscribe.errors import SignscribeError
 from signscribe.landmarks import Landmarks
+from tests.killing import survives_kills
 from tests.made_up import signer
 
 SIGNS = {
@@ -98,3 +99,10 @@ def test_a_dataset_without_words_is_refused(stitching, tmp_path):
     options = dataclasses.replace(stitching, words=stitching.output_dir, output_dir=str(tmp_path))
     with pytest.raises(SignscribeError, match="no train split of words with landmarks"):
         stitched.main(options)
+
+
+def test_a_killed_build_ends_the_same(stitching, tmp_path):
+    def options_for(out):
+        return dataclasses.replace(stitching, output_dir=str(out))
+
+    survives_kills(stitched.main, options_for, tmp_path, 4)

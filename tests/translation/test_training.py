@@ -1,9 +1,7 @@
 import dataclasses
 import json
-import subprocess
-import sys
-import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import datasets
 import numpy as np
@@ -19,6 +17,7 @@ from signscribe.options import parse_options
 from signscribe.processors import PictureProcessor
 from tests.app.figures import signing
 from tests.conftest import ROOT
+from tests.killing import survives_kills, trained_files
 from tests.made_up_pictures import (
     drawn,
     random_movinet,
@@ -28,7 +27,7 @@ from tests.made_up_pictures import (
     write_words,
 )
 from tests.translation.conftest import QUICK, embedded, trained, write_t5
-from trainers import data_curve, embed
+from trainers import data_curve, embed, translator
 from trainers.report import write_report
 from trainers.report_options import ReportOptions
 from trainers.sentence_metrics import Overlap, Similarity
@@ -48,14 +47,6 @@ def last_adapter(options):
     """The state holds the last weights whichever step scored best."""
     state = Path(options.output_dir) / f"checkpoint-{options.max_steps}" / "state"
     return load_file(state / "model.safetensors")
-
-
-def kill_when(script, flags, folder, pattern):
-    process = subprocess.Popen([sys.executable, ROOT / script, *flags])
-    while process.poll() is None and not any(folder.glob(pattern)):
-        time.sleep(0.005)
-    process.kill()
-    assert process.wait() < 0, "it ended before it could be killed"
 
 
 @pytest.fixture(scope="module")
@@ -83,16 +74,19 @@ def test_two_processes_embed_as_one_does(many_words, tmp_path, two_processes):
     assert rows_of(tmp_path / "two") == many_words[1]
 
 
-def test_killed_embedding_resumes(many_words, tmp_path, monkeypatch):
-    flags = ["--dataset", many_words[0], "--output_dir", str(tmp_path)]
-    kill_when("trainers/embed.py", flags, tmp_path, ".work/*/train-1")
-    redone, embed_parts = [], embed.embed_parts
-    monkeypatch.setattr(
-        embed, "embed_parts", lambda *given: (redone.extend(given[1].values()), embed_parts(*given))
-    )
-    embed.main(parse_options(embed.EmbedOptions, flags))
-    assert redone and "train-0" not in [part.name for part in redone]
-    assert rows_of(tmp_path) == many_words[1]
+def test_killed_embedding_ends_the_same(many_words, tmp_path):
+    def options_for(out):
+        return embed.EmbedOptions(dataset=many_words[0], output_dir=str(out))
+
+    survives_kills(embed.main, options_for, tmp_path, 4)
+
+
+def test_embedding_goes_on_from_its_finished_parts(many_words, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(embed, "read_parts", Mock(side_effect=KeyboardInterrupt))
+        embedded(many_words[0], tmp_path)
+    monkeypatch.setattr(embed, "embed_parts", lambda *_: pytest.fail("a part was made twice"))
+    assert rows_of(embedded(many_words[0], tmp_path)) == many_words[1]
 
 
 def test_two_processes_train_as_one_that_accumulates(short_run, tmp_path, two_processes):
@@ -105,12 +99,10 @@ def test_two_processes_train_as_one_that_accumulates(short_run, tmp_path, two_pr
 
 
 def test_killed_training_resumes_to_the_same_weights(short_run, tmp_path):
-    folder = tmp_path / "killed"
-    flags = flags_of(dataclasses.replace(short_run, output_dir=str(folder)), tmp_path)
-    kill_when("trainers/translator.py", flags, folder, "checkpoint-*")
-    assert not (folder / "checkpoint-12").exists()
-    resumed = trained(short_run, folder)
-    torch.testing.assert_close(last_adapter(resumed), last_adapter(short_run), atol=1e-5, rtol=0)
+    def options_for(out):
+        return dataclasses.replace(short_run, output_dir=str(out))
+
+    survives_kills(translator.main, options_for, tmp_path, 4, trained_files)
 
 
 @pytest.mark.parametrize("kind", ["landmarks", "videomae", "movinet"])
@@ -143,8 +135,8 @@ def test_each_encoder_goes_from_embedding_to_translating(kind, recognizer, tmp_p
     trained(options, tmp_path / "model", gradient_checkpointing=True, **settings)
     if encoder.exists():
         encoder.rename(tmp_path / "gone")  # the checkpoint carries it
-    translator = Translator.from_pretrained(tmp_path / "model", tracker=recognizer.networks)
-    assert [translator.translate(clip).text for clip in clips] == ["Book", "Mother"]
+    loaded = Translator.from_pretrained(tmp_path / "model", tracker=recognizer.networks)
+    assert [loaded.translate(clip).text for clip in clips] == ["Book", "Mother"]
 
 
 def test_embeddings_of_another_encoder_or_windowing_are_refused(word_stage, word_dataset, tmp_path):
