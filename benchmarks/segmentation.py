@@ -1,6 +1,6 @@
-"""How many signs are found in validation clips that are joined into one video.
+"""How many signs are found in single clips that are joined into one video.
 
-python -m benchmarks.segmentation DATASET [--clips 100] [--model M] [--landmarks]
+python -m benchmarks.segmentation DATASET [--clips 100] [--split validation] [--model M]
 
 A sign is found by a segment that covers half of it and lies two thirds within its clip. Any other
 segment is extra. The dataset's words are the vocabulary.
@@ -72,11 +72,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset")
     parser.add_argument("--clips", type=int, default=100)
+    parser.add_argument("--split", default="validation")
     parser.add_argument("--model")
     parser.add_argument("--landmarks", action="store_true", help="join stored landmarks, not video")
     flags = parser.parse_args()
     recognizer = Recognizer.from_pretrained(flags.model)
-    everything = [e for e in examples(flags.dataset, "validation") if e.gloss in recognizer.labels]
+    everything = [e for e in examples(flags.dataset, flags.split) if e.gloss in recognizer.labels]
     chosen, words = everything[: flags.clips], sorted({example.gloss for example in everything})
     rows = select_words(recognizer.labels, words)
     alone = [recognizer.recognize(e.clip, rows).signs[0].gloss == e.gloss for e in chosen]

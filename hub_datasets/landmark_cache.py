@@ -20,7 +20,7 @@ def cached_landmarks(video: bytes, tracker: str | None = None) -> Landmarks:
     if path.is_file():
         return Landmarks.from_dict(np.load(path))
     frames = read_frames(video, max_fps=TRACKING_FPS)
-    landmarks = track(frames, _networks(tracker), parallel=False)
+    landmarks = track(frames, _networks(tracker, threads=1))
     with replacing(path) as draft:
         np.savez(draft, times=landmarks.times, points=landmarks.points)
     return landmarks

@@ -1,7 +1,7 @@
 """Where each sign starts and ends, decided frame by frame, for cameras and files alike.
 
-A sign ends when the hands go down, or when the boundary network sees it end. A cut with no rest
-is only provisional: if the pieces on its two sides read better as one sign, they are joined.
+A sign ends when the hands go down, the signer is lost, or the boundary network sees it end. A cut
+with no rest is provisional: if the pieces on its two sides read better as one, they are joined.
 """
 
 import math
@@ -92,7 +92,10 @@ class Segmenter:
         for end in self._endings(latest):
             if self._signing(self._opened, end):
                 found += self._cut(end)
-        if time - self._last_raised >= REST:
+        if not latest.person_seen[-1]:
+            found += self.finish()
+            self._previous = None  # no sign goes on in the next shot
+        elif time - self._last_raised >= REST:
             found += self.finish()
         elif time - self._opened >= MAX_SIGN or self._is_idle(time):
             found += self._cut(time)

@@ -146,3 +146,11 @@ def test_an_unknown_option_is_named_with_the_nearest(tmp_path):
     (tmp_path / "config.yaml").write_text("lerning_rate: 1")
     with pytest.raises(SignscribeError, match="lerning_rate: did you mean learning_rate"):
         parse_options(LandmarkOptions, ["--config", str(tmp_path / "config.yaml")])
+
+
+@pytest.mark.parametrize(
+    "setting", [{"layers": "cx"}, {"hidden_size": 30}, {"dropout": 2}, {"learning_rate": -1}]
+)
+def test_an_impossible_setting_is_named(setting):
+    with pytest.raises(SignscribeError, match=f"--{min(setting)} must"):
+        LandmarkOptions(dataset="d", output_dir="o", **setting)

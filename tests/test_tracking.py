@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from benchmarks.tracker_agreement import compare
 from signscribe.errors import ModelError
-from signscribe.tracking import download, geometry, track
+from signscribe.tracking import Networks, download, geometry, track
 from signscribe.tracking.geometry import Crop
+from signscribe.tracking.shots import CutDetector
 from signscribe.video import Frame, read_frames
 
 
@@ -48,7 +49,7 @@ def test_hands_agree_with_holistic(corpora):
 
 def test_one_core_and_two_give_the_same_landmarks(recognizer, wlasl_clips):
     frames = list(read_frames(wlasl_clips("book")[0], max_fps=15))
-    one, two = (track(frames, recognizer.networks, parallel) for parallel in (False, True))
+    one, two = (track(frames, Networks(threads=threads)) for threads in (1, 2))
     assert one.hands_raised.all(axis=1).any()
     np.testing.assert_array_equal(one.points, two.points)
 
@@ -64,6 +65,14 @@ def test_the_signer_is_followed_beside_a_bystander(recognizer, wlasl_clips, sign
     raised = landmarks.hands[landmarks.hands_raised]
     assert len(raised) > 10
     assert (np.median(raised[..., 0]) < 1) == signer_first
+
+
+def test_a_cut_loses_the_signer_for_one_frame_and_shaking_never_does(recognizer, wlasl_clips):
+    first, second = (next(read_frames(wlasl_clips(word)[0])).image for word in ("book", "drink"))
+    edited = [Frame(n / 15, first if n < 4 else second) for n in range(7)]
+    assert track(edited, recognizer.networks).person_seen.tolist() == [1, 1, 1, 1, 0, 1, 1]
+    is_cut, noise = CutDetector(), np.random.default_rng(0).integers(0, 256, (9, 64, 64, 3), "u1")
+    assert not any(map(is_cut, noise))
 
 
 @pytest.fixture

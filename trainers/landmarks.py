@@ -9,9 +9,9 @@ import torch
 from accelerate import Accelerator
 from torch.nn.functional import cross_entropy
 
-from signscribe.errors import ModelError
+from signscribe.errors import ModelError, SignscribeError
 from signscribe.hub import resolve
-from signscribe.models.landmarks import LandmarkConfig, LandmarkModel
+from signscribe.models.landmarks import Attention, LandmarkConfig, LandmarkModel
 from signscribe.models.loading import load_encoder
 from signscribe.options import option, run
 from signscribe.processors.base import Inputs
@@ -55,6 +55,17 @@ class LandmarkOptions(TrainingOptions):
     balance: float = option(1.0, "how far to undo the lead of words that have more clips")
     frequent_words: str | None = option(None, "a word list that users sign more than the rest")
     frequent_weight: float = option(3.0, "how many times as likely each of those is taken to be")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.check(("dropout", "drop_path", "label_smoothing_factor", "one_handed"), 0, 1)
+        self.check(("augmentation", "mixup_alpha"), 0)
+        self.check(("steps", "hidden_size"), 2)
+        self.layers = self.layers.lower()
+        if set(self.layers) - {"c", "a"}:
+            raise SignscribeError(f"--layers must hold only the letters c and a, not {self.layers}")
+        if self.hidden_size % Attention.HEADS:
+            raise SignscribeError(f"--hidden_size must be a multiple of {Attention.HEADS}")
 
 
 class LandmarkRecipe(WordRecipe):

@@ -37,12 +37,16 @@ class TrainingOptions:
     public: bool = option(False, "let anybody download the pushed model")
 
     def __post_init__(self) -> None:
-        for name in (
-            "num_train_epochs",
-            "per_device_train_batch_size",
-            "per_device_eval_batch_size",
-            "gradient_accumulation_steps",
-            "logging_steps",
-        ):
-            if getattr(self, name) <= 0:
-                raise SignscribeError(f"--{name} must be above 0")
+        self.check(("per_device_train_batch_size", "per_device_eval_batch_size"), 1)
+        self.check(("gradient_accumulation_steps", "logging_steps"), 1)
+        self.check(("learning_rate", "weight_decay", "warmup_steps", "max_grad_norm"), 0)
+        self.check(("eval_steps", "dataloader_num_workers", "seed"), 0)
+        if self.num_train_epochs <= 0:
+            raise SignscribeError("--num_train_epochs must be above 0")
+
+    def check(self, names: tuple[str, ...], low: float, high: float | None = None) -> None:
+        for name in names:
+            value = getattr(self, name)
+            if value is not None and not low <= value <= (value if high is None else high):
+                limits = f"at least {low}" if high is None else f"from {low} to {high}"
+                raise SignscribeError(f"--{name} must be {limits}, not {value}")

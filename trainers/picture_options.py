@@ -60,13 +60,6 @@ class PictureOptions(TrainingOptions):
         if self.teacher and not self.teacher_weight:
             raise SignscribeError("--teacher has no effect without --teacher_weight")
 
-    def check(self, names: tuple[str, ...], low: float, high: float | None = None) -> None:
-        for name in names:
-            value = getattr(self, name)
-            if value is not None and not low <= value <= (value if high is None else high):
-                limits = f"at least {low}" if high is None else f"from {low} to {high}"
-                raise SignscribeError(f"--{name} must be {limits}, not {value}")
-
     def processor(self, start: PictureProcessor) -> PictureProcessor:
         """A checkpoint's processor, with what these options change."""
         changes: dict[str, Any] = {

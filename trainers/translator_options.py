@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from signscribe.errors import SignscribeError
 from signscribe.options import option
 from signscribe.translator_settings import Decoding
 from trainers.options import TrainingOptions
@@ -40,8 +39,5 @@ class TranslatorOptions(TrainingOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name in ("max_embeddings", "max_tokens", "max_train_samples"):
-            if getattr(self, name) is not None and getattr(self, name) < 1:
-                raise SignscribeError(f"--{name} must be above 0")
-        if self.lora_rank < 0:
-            raise SignscribeError("--lora_rank must be 0 or more")
+        self.check(("max_embeddings", "max_tokens", "max_train_samples"), 1)
+        self.check(("lora_rank",), 0)

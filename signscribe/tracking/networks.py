@@ -17,6 +17,7 @@ from signscribe.tracking.geometry import Crop
 from signscribe.tracking.pruning import keep_outputs
 
 HAND_DEPTH_SCALE = 0.4  # MediaPipe divides a hand's z by this
+THREADS = min(2, os.cpu_count() or 1)  # for each run of a network
 
 
 class Detection(NamedTuple):
@@ -34,9 +35,11 @@ class Hand(NamedTuple):
 class Network:
     """One `.tflite` file. Threads may share it: each call borrows an interpreter of its own."""
 
-    def __init__(self, path: Path, size: int, low: float = 0.0, outputs: int = 0) -> None:
+    def __init__(
+        self, path: Path, size: int, threads: int, low: float = 0.0, outputs: int = 0
+    ) -> None:
         """Pixels are scaled to `low`..1. With `outputs`, only that many are computed."""
-        self.size = size
+        self.size, self._threads = size, threads
         self._path, self._low, self._output_count = path, low, outputs
         self._idle: queue.SimpleQueue[Interpreter] = queue.SimpleQueue()
 
@@ -63,7 +66,7 @@ class Network:
             model = self._path.read_bytes()
             if self._output_count:
                 model = keep_outputs(model, self._output_count)
-            interpreter = Interpreter(model_content=model, num_threads=1)
+            interpreter = Interpreter(model_content=model, num_threads=self._threads)
             interpreter.allocate_tensors()
         except (ValueError, RuntimeError, TypeError, struct.error) as error:
             raise ModelError(f"{self._path} is damaged: delete it or replace it") from error
@@ -100,15 +103,18 @@ class Detector:
 class Networks:
     """All that the tracker runs. It holds no state, so one serves any number of videos."""
 
-    def __init__(self, source: str | os.PathLike[str] | None = None) -> None:
+    def __init__(
+        self, source: str | os.PathLike[str] | None = None, threads: int = THREADS
+    ) -> None:
         files = network_files(source)
-        self.people = Detector(Network(files["pose_detection"], 224, -1.0), (8, 16, 32, 32, 32))
-        self.palms = Detector(Network(files["palm_detection_full"], 192), (8, 16, 16, 16))
+        people = Network(files["pose_detection"], 224, threads, low=-1.0)
+        self.people = Detector(people, (8, 16, 32, 32, 32))
+        self.palms = Detector(Network(files["palm_detection_full"], 192, threads), (8, 16, 16, 16))
         # Its mask and heatmap, which we do not use, take almost half of its time.
-        self._pose = Network(files["pose_landmark_full"], 256, outputs=2)
-        self._recrop = Network(files["hand_recrop"], 256)
-        self._hand = Network(files["hand_landmark_full"], 224)
-        self._face = Network(files["face_landmark"], 192)
+        self._pose = Network(files["pose_landmark_full"], 256, threads, outputs=2)
+        self._recrop = Network(files["hand_recrop"], 256, threads)
+        self._hand = Network(files["hand_landmark_full"], 224, threads)
+        self._face = Network(files["face_landmark"], 192, threads)
 
     def pose(self, image: np.ndarray, crop: Crop) -> np.ndarray | None:
         """39 × (x, y, visibility), or None if nobody is in the crop."""

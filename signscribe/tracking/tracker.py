@@ -1,10 +1,7 @@
 """Which network runs on which frame. Hands run on every one; the rest only when needed."""
 
 import math
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -21,6 +18,7 @@ from signscribe.tracking.body import (
 )
 from signscribe.tracking.geometry import Crop
 from signscribe.tracking.networks import Hand, Networks
+from signscribe.tracking.shots import CutDetector
 from signscribe.tracking.stillness import Snapshot
 from signscribe.video import TIME_TOLERANCE, Frame
 
@@ -40,18 +38,21 @@ SIGNER_PATIENCE = 2.0  # how long the signer may rest before another can take ov
 class Tracker:
     """Follows the main signer through one video or camera, a frame at a time."""
 
-    def __init__(self, networks: Networks, parallel: bool = True) -> None:
+    def __init__(self, networks: Networks) -> None:
         self._networks = networks
-        self._pool = ThreadPoolExecutor(1) if parallel else None
         self._now = -math.inf
         self._last: dict[str, float] = {}
         self._crowded = False
+        self._is_cut = CutDetector()
         self._follow(None)
 
     def __call__(self, frame: Frame) -> np.ndarray:
         """The frame's POINT_COUNT × 3 points, in units of the picture's height."""
         self._now, image = frame
-        self._choose_signer(image)
+        if self._is_cut(image):
+            self._lose_signer()  # for this one frame, which tells the segmenter of the cut
+        else:
+            self._choose_signer(image)
         if self._body:
             self._update(image, self._body)
         return self._points() / np.float32(image.shape[0])
@@ -63,6 +64,10 @@ class Tracker:
         self._misses = [0, 0]
         self._snapshots: dict[str | int, Snapshot] = {}
         self._last["body"] = self._now
+
+    def _lose_signer(self) -> None:
+        self._follow(None)
+        self._last.pop("people", None)
 
     def _since(self, event: str) -> float:
         return self._now - self._last.get(event, -math.inf) + TIME_TOLERANCE
@@ -87,31 +92,24 @@ class Tracker:
             self._follow(signer)
 
     def _update(self, image: np.ndarray, body: Body) -> None:
-        jobs: dict[Any, Callable[[], Any]] = {}
-        if self._body_is_due(image, body, self._body_interval(image, body)):
-            jobs["body"] = partial(follow_body, self._networks, image, body.crop)
+        new_body: Body | None = body
+        stale = self._body_is_due(image, body)
         for side, hand in enumerate(self._hands):
             if hand is None or body.depth(hand.joints[9]) >= HANGING_DEPTH:
                 self._hands[side] = None
             elif self._changed(side, image, crop := geometry.hand_crop_from_joints(hand.joints)):
-                jobs[side] = partial(hands.read_hand, self._networks, image, crop)
+                self._hands[side] = hands.read_hand(self._networks, image, crop)
+                stale = stale or not self._hands[side]
         if self._due("face", FACE_INTERVAL):
-            jobs["face"] = partial(self._read_face, image, body)
-        results = self._run(jobs)
-        self._face = results.get("face", self._face)
-        self._hands = [results.get(side, self._hands[side]) for side in (0, 1)]
-
-        lost = any(side in jobs and not results[side] for side in (0, 1))
-        if (lost or hands.are_one_hand(*self._hands)) and "body" not in results:
+            self._face = self._read_face(image, body)
+        if stale or hands.are_one_hand(*self._hands):
             self._last["body"] = self._now
-            results["body"] = follow_body(self._networks, image, body.crop)
-        if self._last["body"] == self._now:
-            self._body = results.get("body", body)
-            if self._body:
-                self._find_missing_hands(image, self._body)
-            else:
-                self._follow(None)
-                self._last.pop("people", None)
+            new_body = follow_body(self._networks, image, body.crop)
+        if new_body is None:
+            self._lose_signer()
+        elif self._last["body"] == self._now:
+            self._body = new_body
+            self._find_missing_hands(image, new_body)
         if any(hand and body.depth(hand.joints[9]) < SIGNING_DEPTH for hand in self._hands):
             self._last["signing"] = self._now
 
@@ -122,20 +120,14 @@ class Tracker:
         self._snapshots[part] = Snapshot(image, crop)
         return True
 
-    def _body_is_due(self, image: np.ndarray, body: Body, interval: float) -> bool:
-        due = self._since("body") >= interval and self._changed("body", image, body.reach)
-        if due:
-            self._last["body"] = self._now
-        return due
-
-    def _body_interval(self, image: np.ndarray, body: Body) -> float:
+    def _body_is_due(self, image: np.ndarray, body: Body) -> bool:
         intervals = [BODY_INTERVAL]
         for side, hand in enumerate(self._hands):
             if hand is None:
                 intervals.append(RESTING_ARM_INTERVAL)
                 if body.raises_hand(side, image):
                     intervals.append(SEARCH_INTERVAL * 2 ** min(self._misses[side] // 3, 2))
-        return min(intervals)
+        return self._since("body") >= min(intervals) and self._changed("body", image, body.reach)
 
     def _find_missing_hands(self, image: np.ndarray, body: Body) -> None:
         pair = hands.assign_to_arms(self._hands, body)
@@ -148,8 +140,8 @@ class Tracker:
             return hand
 
         missing = [side for side in (0, 1) if not pair[side] and body.shows_hand(side, image)]
-        found = self._run({side: partial(find, side) for side in missing})
-        self._hands = hands.assign_to_arms([found.get(side, pair[side]) for side in (0, 1)], body)
+        found = [find(side) if side in missing else pair[side] for side in (0, 1)]
+        self._hands = hands.assign_to_arms(found, body)
         for side, hand in enumerate(self._hands):
             self._misses[side] = self._misses[side] + 1 if side in missing and not hand else 0
             if hand and side in missing:
@@ -160,14 +152,6 @@ class Tracker:
         if mesh is None:
             return self._networks.face(image, body.face_crop)
         return self._networks.face(image, geometry.face_crop(mesh, mesh[263] - mesh[33], 1.5))
-
-    def _run(self, jobs: dict[Any, Callable[[], Any]]) -> dict[Any, Any]:
-        """Run the first job on a second core, and the others here."""
-        if self._pool is None or len(jobs) < 2:
-            return {name: job() for name, job in jobs.items()}
-        first, *others = jobs
-        pending = self._pool.submit(jobs[first])
-        return {name: jobs[name]() for name in others} | {first: pending.result()}
 
     def _points(self) -> np.ndarray:
         points = np.full((landmarks.POINT_COUNT, 3), np.nan, np.float32)
@@ -184,8 +168,8 @@ class Tracker:
         return points
 
 
-def track(frames: Iterable[Frame], networks: Networks, parallel: bool = True) -> Landmarks:
-    tracker = Tracker(networks, parallel)
+def track(frames: Iterable[Frame], networks: Networks) -> Landmarks:
+    tracker = Tracker(networks)
     times, points = [], []
     for frame in frames:
         times.append(frame.time)
