@@ -6,15 +6,11 @@ Each build is a fresh process. A very small one shows what starting costs.
 """
 
 import argparse
-import contextlib
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import psutil
-
+from benchmarks.processes import run_measured
 from hub_datasets.corpus import files_under
 from hub_datasets.parts import PART_CLIPS
 
@@ -27,17 +23,7 @@ def measure(clips: list[Path], extra: list[str]) -> tuple[float, float]:
             link.parent.mkdir(parents=True, exist_ok=True)
             link.symlink_to(clip.absolute())
         flags = ["--videos", f"{scratch}/videos", "--output_dir", f"{scratch}/out", *extra]
-        started, peak = time.perf_counter(), 0
-        command = [sys.executable, "-m", "hub_datasets.folder", *flags]
-        build = psutil.Popen(command, stdout=subprocess.DEVNULL)
-        while build.poll() is None:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                family = [build, *build.children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in family))
-            time.sleep(0.05)
-        if build.returncode:
-            sys.exit("The build failed.")
-        return time.perf_counter() - started, peak / 1e6
+        return run_measured([sys.executable, "-m", "hub_datasets.folder", *flags])
 
 
 def main() -> None:

@@ -4,7 +4,6 @@ python -m benchmarks.recognition_speed CLIP...
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
 from functools import partial
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import transformers
 
+from benchmarks.processes import run_measured
 from benchmarks.tracker_speed import SIZES
 from benchmarks.video_fixtures import random_videomae_base, sized_copies
 from benchmarks.videomae_speed import measure, run_pipeline
@@ -20,15 +20,10 @@ from signscribe import Recognizer
 COLD_PIPELINE = """import sys, transformers
 pipeline = transformers.pipeline("video-classification", sys.argv[1])
 pipeline(transformers.video_utils.load_video(sys.argv[2], 16, backend="pyav")[0])"""
-# A child's peak starts at its parent's, so a small parent stands in between.
-PEAK_OF_CHILD = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
-def cold(arguments: list[str], peaks: list[int], clip: Path) -> None:
-    command = [sys.executable, "-c", PEAK_OF_CHILD, sys.executable, *arguments, str(clip)]
-    peaks.append(int(subprocess.check_output(command)) // 1024)
+def cold(arguments: list[str], peaks: list[float], clip: Path) -> None:
+    peaks.append(run_measured([sys.executable, *arguments, clip])[1])
 
 
 def main(clips: list[Path], rounds: int) -> None:
@@ -42,16 +37,16 @@ def main(clips: list[Path], rounds: int) -> None:
             ours, theirs = measure(warm, copies, rounds)
             print(f"{label}, warm: {ours:.2f} s, pipeline {theirs:.2f} s, {theirs / ours:.1f}×")
 
-        our_peaks: list[int] = []
-        their_peaks: list[int] = []
+        our_peaks: list[float] = []
+        their_peaks: list[float] = []
         jobs = [
             partial(cold, ["-m", "signscribe", "recognize"], our_peaks),
             partial(cold, ["-c", COLD_PIPELINE, model], their_peaks),
         ]
         ours, theirs = measure(jobs, copies[:3], rounds)
         print(
-            f"{label}, cold: {ours:.2f} s and {max(our_peaks)} MB, "
-            f"pipeline {theirs:.2f} s and {max(their_peaks)} MB, {theirs / ours:.1f}×"
+            f"{label}, cold: {ours:.2f} s and {max(our_peaks):.0f} MB, "
+            f"pipeline {theirs:.2f} s and {max(their_peaks):.0f} MB, {theirs / ours:.1f}×"
         )
 
 

@@ -10,28 +10,19 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 from benchmarks.footage import examples, joined, write_video
+from benchmarks.processes import run_measured
 
 
 def measure(video: Path) -> tuple[float, float, int]:
     """Seconds, peak megabytes, and the number of signs."""
     command = [sys.executable, "-m", "signscribe", "transcribe", str(video), "--json"]
-    started, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as output:
-        process = psutil.Popen(command, stdout=output)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-            time.sleep(0.05)
-        seconds = time.perf_counter() - started
+        seconds, megabytes = run_measured(command, output)
         output.seek(0)
-        return seconds, peak / 1e6, len(json.load(output)["segments"])
+        return seconds, megabytes, len(json.load(output)["segments"])
 
 
 def main() -> None:

@@ -27,7 +27,6 @@ def main(dataset: str, steps: int) -> None:
             learning_rate=3e-3,
             lora_rank=16,
             dropout_rate=0,
-            mixed_precision="bf16",
             max_steps=steps,
             eval_steps=steps,
             similarity_model="none",

@@ -9,8 +9,9 @@ import argparse
 import importlib.util
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -34,13 +35,13 @@ def run_pipeline(pipeline: transformers.Pipeline, path: Path) -> object:
     return pipeline(load_video(str(path), pipeline.model.config.num_frames, backend="pyav")[0])
 
 
-def measure(jobs: list[Callable[[Path], object]], paths: list[Path], rounds: int) -> np.ndarray:
-    """Each job's median seconds a clip, warm and interleaved."""
+def measure(jobs: Sequence[Callable[[Any], object]], inputs: list[Any], rounds: int) -> np.ndarray:
+    """Each job's median seconds an input, warm and interleaved."""
     seconds = []
-    for path in [paths[0], *paths * rounds]:
+    for given in [inputs[0], *inputs * rounds]:
         for job in jobs:
             started = time.perf_counter()
-            job(path)
+            job(given)
             seconds.append(time.perf_counter() - started)
     return np.median(np.reshape(seconds, (-1, len(jobs)))[1:], axis=0)
 

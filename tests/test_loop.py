@@ -16,6 +16,7 @@ from trainers import boundaries, landmarks
 from trainers.boundaries import BoundaryOptions
 from trainers.landmarks import LandmarkOptions, LandmarkRecipe
 from trainers.loop import train
+from trainers.muon import MuonWithAdamW
 
 SETTINGS = {
     "max_steps": 14,
@@ -154,3 +155,16 @@ def test_an_unknown_option_is_named_with_the_nearest(tmp_path):
 def test_an_impossible_setting_is_named(setting):
     with pytest.raises(SignscribeError, match=f"--{min(setting)} must"):
         LandmarkOptions(dataset="d", output_dir="o", **setting)
+
+
+def test_muon_takes_the_steps_of_pytorchs_own():
+    torch.manual_seed(0)
+    model = torch.nn.Linear(24, 40)
+    start, twin = model.weight.detach().clone(), torch.nn.Parameter(model.weight.detach().clone())
+    ours = MuonWithAdamW(model, [model.weight], 0.01, 0.1)
+    theirs = torch.optim.Muon([twin], 0.01, 0.1, adjust_lr_fn="match_rms_adamw")
+    for gradient in torch.randn(3, 40, 24):
+        model.weight.grad, twin.grad = gradient, gradient.clone()
+        ours.step()
+        theirs.step()
+    assert (model.weight - twin).norm() < 0.03 * (twin - start).norm()

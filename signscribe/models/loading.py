@@ -29,13 +29,16 @@ def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
+def cpu_has_bf16() -> bool:
+    """Whether it multiplies bf16 natively. Other CPUs emulate it, slowly."""
+    abilities = torch.cpu.get_capabilities()
+    return bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
+
+
 def gains_from_bf16(model: PreTrainedModel) -> bool:
-    """A large model on a CPU that multiplies bf16 natively. Other CPUs would emulate it, slowly."""
     if os.environ.get("SIGNSCRIBE_FP32") or model.device.type != "cpu":
         return False
-    abilities = torch.cpu.get_capabilities()
-    native = abilities.get("avx512_bf16") or abilities.get("amx_bf16")
-    return bool(native) and model.num_parameters() >= LARGE_MODEL
+    return cpu_has_bf16() and model.num_parameters() >= LARGE_MODEL
 
 
 def load_weights(kind: Any, folder: Path, may_lack: tuple[str, ...] = (), **settings: Any) -> Any:
