@@ -8,6 +8,6 @@ from signscribe.errors import SignscribeError
 def open_dataset(name: str) -> datasets.DatasetDict:
     try:
         return datasets.load_dataset(name)
-    except (OSError, ValueError) as error:
-        reason = str(error).splitlines()[0]
+    except (OSError, ValueError, datasets.exceptions.DatasetsError) as error:
+        reason = str(error.__cause__ or error).partition("\n")[0]
         raise SignscribeError(f"{name} cannot be opened as a dataset: {reason}") from error

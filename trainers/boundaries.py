@@ -11,10 +11,11 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from hub_datasets.opening import open_dataset
 from signscribe.boundaries import FEATURES, WEIGHTS
 from signscribe.options import run
 from signscribe.processors import LandmarkProcessor
-from trainers.clips import Clips, open_dataset
+from trainers.clips import Clips
 from trainers.loop import train
 from trainers.options import TrainingOptions
 from trainers.recipe import Batch, Recipe

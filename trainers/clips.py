@@ -14,7 +14,6 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from hub_datasets.landmark_cache import cached_landmarks
-from hub_datasets.opening import open_dataset as open_dataset
 from signscribe.clip import Clip
 from signscribe.errors import VideoError
 from signscribe.landmarks import Landmarks

@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from hub_datasets.opening import open_dataset
 from signscribe.errors import SignscribeError
 from signscribe.files import refuse_existing, replacing
 from signscribe.options import option, required, run
 from signscribe.processors import PictureProcessor
 from trainers.batches import seed_everything
-from trainers.clips import Clips, open_dataset
+from trainers.clips import Clips
 from trainers.frame_cache import FrameCache
 from trainers.movinet import MoViNetOptions
 from trainers.picture_augmentation import Augmentation

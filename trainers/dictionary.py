@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from tqdm.auto import tqdm
 
+from hub_datasets.opening import open_dataset
 from signscribe import landmarks as parts
 from signscribe.alignment import PALM, STEPS, Alignment, Performance, align, bones_of
 from signscribe.dictionary import Dictionary, Entry, figure_of
@@ -18,7 +19,7 @@ from signscribe.files import refuse_existing, replacing
 from signscribe.options import option, required, run
 from signscribe.processors import LandmarkProcessor
 from signscribe.span import signing_span
-from trainers.clips import Clips, open_dataset
+from trainers.clips import Clips
 
 MIN_SIGNERS, MAX_SIGNERS = 2, 6
 MAX_CANDIDATES = 12  # clips of a word that are compared

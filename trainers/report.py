@@ -6,11 +6,11 @@ from typing import Any
 
 from accelerate import Accelerator, PartialState
 
+from hub_datasets.opening import open_dataset
 from signscribe.encoder import DEFAULT_MODEL
 from signscribe.errors import SignscribeError
 from signscribe.files import refuse_existing, replacing
 from signscribe.options import run
-from trainers.clips import open_dataset
 from trainers.report_options import ReportOptions
 from trainers.sentence_page import sentence_page
 from trainers.sentence_report import score_sentences, wants_sentences

@@ -9,10 +9,11 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 
+from hub_datasets.opening import open_dataset
 from model_cards.model import Result
 from signscribe.errors import SignscribeError
 from signscribe.processors.base import Inputs, Processor
-from trainers.clips import Clips, open_dataset
+from trainers.clips import Clips
 from trainers.options import TrainingOptions
 from trainers.recipe import Recipe
 from trainers.report import write_report

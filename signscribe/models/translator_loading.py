@@ -32,7 +32,7 @@ def load_t5(name: str) -> T5ForConditionalGeneration:
 
 def load_tokenizer(name: str | Path) -> PreTrainedTokenizerBase:
     try:
-        return AutoTokenizer.from_pretrained(name)
+        return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise ModelError(f"{name} has no tokenizer that can be read") from error
 

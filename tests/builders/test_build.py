@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from hub_datasets import folder, parquet, parts
+from hub_datasets.opening import open_dataset
 from signscribe.errors import SignscribeError
 from signscribe.processors import LandmarkProcessor
 from tests.builders.media import all_rows, files_in, load, pictures, word_folders, write_video
@@ -116,3 +117,12 @@ def test_a_dataset_of_the_first_format_still_opens(tmp_path):
     assert pictures(train[0]).shape == (10, 48, 64, 3)
     clips = Clips(train, LandmarkProcessor())
     assert [len(clip.tracked()) for clip in clips][-1] == 4 and len(clips) == 3
+
+
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_a_damaged_dataset_is_refused_in_one_line(tmp_path, split):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "dataset-1", tmp_path / "cut")
+    (shard,) = (tmp_path / "cut" / "data").glob(f"{split}-*")
+    shard.write_bytes(shard.read_bytes()[:500])
+    with pytest.raises(SignscribeError, match=r"cut cannot be opened as a dataset: .*Parquet.*\Z"):
+        open_dataset(str(tmp_path / "cut"))
