@@ -2,7 +2,7 @@
 
 python -m benchmarks.dictionary DATASET [--clips 400]
 
-Practice is given validation clips, each once as its own word and once as another's.
+Practice is given test clips, each once as its own word and once as another's.
 """
 
 import argparse
@@ -34,7 +34,7 @@ def main() -> None:
     print(len(dictionary.missing), "words:", ", ".join(dictionary.missing))
 
     chosen = [
-        e for e in examples(flags.dataset, "validation", flags.clips) if e.gloss in dictionary.words
+        e for e in examples(flags.dataset, "test", flags.clips) if e.gloss in dictionary.words
     ]
     matched, differences = [], []
     for example, other in zip(chosen, chosen[1:] + chosen[:1], strict=True):

@@ -2,14 +2,17 @@
 
 python -m benchmarks.videomae_speed CLIP... [--model M]
 
-It also compares the precision that Signscribe picks on this machine with fp32.
+It is timed as it is, and with still patches skipped. Both are compared with plain fp32.
 """
 
 import argparse
 import importlib.util
+import json
+import shutil
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +26,7 @@ from benchmarks.video_fixtures import random_videomae_base, sized_copies
 from signscribe import Recognizer
 from signscribe.clip import Clip
 from signscribe.encoder import Encoder
-from signscribe.hub import resolve
+from signscribe.hub import read_json, resolve
 
 TORCHCODEC = importlib.util.find_spec("torchcodec") is not None
 
@@ -54,7 +57,7 @@ def agreement(encoder: Encoder, stock: torch.nn.Module, paths: list[Path]) -> st
     same = int((ours.argmax(dim=1) == exact.argmax(dim=1)).sum())
     error = (ours - exact).pow(2).mean().sqrt() / exact.std()
     return (
-        f"Against fp32: the same first word on {same} of {len(paths)} clips; "
+        f"the same first word on {same} of {len(paths)} clips; "
         f"logits differ by {error:.2%} of their spread"
     )
 
@@ -74,14 +77,23 @@ if __name__ == "__main__":
             raise SystemExit(f"{name} needs the tracker, so the pipeline cannot run it")
         pipeline = transformers.pipeline("video-classification", folder, dtype=torch.float32)
 
-        def recognize(path: Path) -> None:
+        skipping = shutil.copytree(folder, Path(scratch) / "skipping")
+        config = read_json(skipping / "config.json") | {"skip_still_patches": True}
+        (skipping / "config.json").write_text(json.dumps(config))
+        ours = {"as it is": recognizer, "skipping": Recognizer.from_pretrained(skipping)}
+
+        def recognize(recognizer: Recognizer, path: Path) -> None:
             if not recognizer(path).signs:
                 raise SystemExit("Nobody signs in one of the clips, so the model would not run")
 
         print(f"The pipeline decodes with {'torchcodec' if TORCHCODEC else 'PyAV'}")
+        jobs = [partial(run_pipeline, pipeline), *(partial(recognize, r) for r in ours.values())]
         for label, size in SIZES.items():
             copies = sized_copies(arguments.clips, size, Path(scratch))
-            jobs = [recognize, lambda path: run_pipeline(pipeline, path)]
-            ours, theirs = measure(jobs, copies, arguments.rounds)
-            print(f"{label}: {ours:.2f} s, pipeline {theirs:.2f} s, {theirs / ours:.1f}×")
-        print(agreement(recognizer.encoder, pipeline.model, arguments.clips))
+            theirs, *seconds = measure(jobs, copies, arguments.rounds)
+            for way, taken in zip(ours, seconds, strict=True):
+                print(
+                    f"{label}, {way}: {taken:.2f} s, pipeline {theirs:.2f} s, {theirs / taken:.1f}×"
+                )
+        for way, each in ours.items():
+            print(f"{way}: {agreement(each.encoder, pipeline.model, arguments.clips)}")

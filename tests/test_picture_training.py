@@ -173,6 +173,19 @@ def test_words_that_the_checkpoint_knew_keep_their_weights(recipe, settings):
     torch.testing.assert_close(encoder.classifier.weight[2], known["classifier.weight"][1])
 
 
+@pytest.mark.parametrize(
+    ("clips_needed", "harmful", "skips"), [(3, False, True), (3, True, False), (4, False, False)]
+)
+def test_validation_decides_whether_still_patches_are_skipped(
+    recipe, monkeypatch, clips_needed, harmful, skips
+):
+    monkeypatch.setattr("trainers.videomae.SKIPPING_CLIPS", clips_needed)
+    built = recipe("videomae")
+    built.validation_logits = lambda: np.roll(np.eye(3), harmful and built.encoder.skips_still, 1)
+    assert built.validate()["top1"] == 1
+    assert (built.encoder.config.skip_still_patches, built.encoder.skips_still) == (skips, False)
+
+
 def test_earlier_layers_get_lower_rates(recipe):
     built = recipe("videomae", layer_decay=0.5, learning_rate=8)
     groups = built.optimizer().param_groups

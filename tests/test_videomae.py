@@ -102,5 +102,25 @@ def test_bf16_needs_a_fit_cpu_and_stays_close_to_fp32(tmp_path, monkeypatch):
 
     exact = logits(native=False)
     assert 0 < np.abs(logits(native=True) - exact).max() < 0.02 * exact.std()
-    monkeypatch.setenv("SIGNSCRIBE_FP32", "1")
+    monkeypatch.setenv("SIGNSCRIBE_EXACT", "1")
     np.testing.assert_array_equal(logits(native=True), exact)
+
+
+def test_only_a_confirmed_checkpoint_skips_still_patches(tmp_path):
+    """Without position codes a repeated patch is a repeated token, so skipping changes nothing."""
+    stock_videomae(tmp_path)
+    model, _ = loading.load_encoder(tmp_path)
+    model.videomae.embeddings.position_embeddings.zero_()
+    counts = []
+    model.videomae.encoder.register_forward_pre_hook(lambda _, x: counts.append(x[0].shape[1]))
+    moving = torch.randn(1, 4, 3, 32, 32)
+    still = moving[:, :1].repeat(1, 4, 1, 1, 1)
+    partly = still.clone()
+    partly[:, 2:, :, :16, :16] += 1
+    exact = model(torch.cat([moving, still])).embeddings
+    for confirmed in (False, True):
+        model.config.skip_still_patches = confirmed
+        loading.take_shortcuts(model)
+        quick = model(torch.cat([moving, still, partly])).embeddings
+        torch.testing.assert_close(quick[:2], exact)
+    assert counts == [8, 8, 8, 4, 5]

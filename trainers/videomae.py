@@ -26,6 +26,8 @@ from trainers.pictures import PictureRecipe
 HEAD = ("classifier.", "fc_norm.")  # a checkpoint that was only pretrained has none
 WHITENING_CLIPS, WHITENING_PATCHES = 128, 8192
 WHITENING_FLOOR = 0.5  # a variance; components well below it are noise, and stay small
+SKIPPING_COST = 0.01  # of validation top-1, that skipping still patches may lose
+SKIPPING_CLIPS = 100  # fewer cannot show such a loss
 
 STOCK = "It is a stock VideoMAE, which the video-classification pipeline of transformers runs too."
 NEEDS_TRACKER = (
@@ -55,6 +57,7 @@ class VideoMAEOptions(PictureOptions):
 
 class VideoMAERecipe(PictureRecipe):
     options: VideoMAEOptions
+    encoder: VideoMAEForVideoClassification
 
     def __init__(self, options: VideoMAEOptions, accelerator: Accelerator) -> None:
         with accelerator.main_process_first():
@@ -73,10 +76,8 @@ class VideoMAERecipe(PictureRecipe):
         """
         layer = self.encoder.get_submodule("videomae.embeddings.patch_embeddings.projection")
         assert isinstance(layer, torch.nn.Conv3d)
-        blocks = self.plain_clips(np.random.permutation(self.train_size)[:WHITENING_CLIPS])
-        for axis, size in zip((1, 3, 4), layer.kernel_size, strict=True):
-            blocks = blocks.unfold(axis, size, size)
-        patches = blocks.movedim(2, 4).flatten(4).flatten(0, 3)
+        clips = self.plain_clips(np.random.permutation(self.train_size)[:WHITENING_CLIPS])
+        patches = self.encoder.patches(clips).flatten(0, 2)
         patches = patches[torch.randperm(len(patches))[:WHITENING_PATCHES]]
         _, lengths, axes = torch.pca_lowrank(patches, min(layer.out_channels, *patches.shape))
         scaled = (axes / (lengths**2 / len(patches) + WHITENING_FLOOR).sqrt()).T
@@ -107,6 +108,17 @@ class VideoMAERecipe(PictureRecipe):
                 for (lr, wd), weights in groups.items()
             ]
         )
+
+    def validate(self) -> dict[str, float]:
+        """Also finds whether this model can skip still patches, and records that in its config."""
+        metrics, harmless = super().validate(), False
+        if len(self.validation_clips) >= SKIPPING_CLIPS:
+            self.encoder.skips_still = True
+            metrics["top1_skipping"] = super().validate()["top1"]
+            self.encoder.skips_still = False
+            harmless = metrics["top1_skipping"] >= metrics["top1"] - SKIPPING_COST
+        self.encoder.config.skip_still_patches = harmless
+        return metrics
 
     def save(self, folder: Path) -> None:
         super().save(folder)

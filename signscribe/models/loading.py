@@ -35,10 +35,10 @@ def cpu_has_bf16() -> bool:
     return bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
 
 
-def gains_from_bf16(model: PreTrainedModel) -> bool:
-    if os.environ.get("SIGNSCRIBE_FP32") or model.device.type != "cpu":
-        return False
-    return cpu_has_bf16() and model.num_parameters() >= LARGE_MODEL
+def take_shortcuts(model: VideoMAEForVideoClassification) -> None:
+    model.skips_still = getattr(model.config, "skip_still_patches", False)
+    if model.device.type == "cpu" and cpu_has_bf16() and model.num_parameters() >= LARGE_MODEL:
+        torch.nn.Module.to(model.videomae, torch.bfloat16)
 
 
 def load_weights(kind: Any, folder: Path, may_lack: tuple[str, ...] = (), **settings: Any) -> Any:
@@ -76,8 +76,8 @@ def load_network(folder: Path) -> tuple[Processor, Callable[[Inputs], Encoding]]
     model, processor = load_encoder(folder)
     device = best_device()
     torch.nn.Module.to(model, device)
-    if isinstance(model, VideoMAEForVideoClassification) and gains_from_bf16(model):
-        torch.nn.Module.to(model.videomae, torch.bfloat16)
+    if isinstance(model, VideoMAEForVideoClassification) and not os.environ.get("SIGNSCRIBE_EXACT"):
+        take_shortcuts(model)
 
     @torch.inference_mode()
     def network(inputs: Inputs) -> Encoding:

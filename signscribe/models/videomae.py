@@ -12,15 +12,22 @@ from signscribe.models.output import EncoderOutput
 from signscribe.processors.pictures import PictureProcessor
 
 STOCK_PROCESSOR_FILES = "*processor_config.json"
+STILL = 0.1  # mean change of a patch's normalised values, below which it has not moved
 
 
 class VideoMAEForVideoClassification(transformers.VideoMAEForVideoClassification):
     """It keeps the stock name and weights, so what it saves needs nothing from Signscribe."""
 
+    skips_still = False  # an approximation, so it is on only where validation has confirmed it
+
     def forward(self, pixel_values: Tensor) -> EncoderOutput:  # type: ignore[override]
         """An embedding is the mean over the picture of one tubelet, usually two frames."""
         # The backbone may be in half precision. The head never is, so scores keep their digits.
-        tokens = self.videomae(pixel_values.to(self.videomae.dtype)).last_hidden_state
+        pixel_values = pixel_values.to(self.videomae.dtype)
+        if self.skips_still:
+            tokens = torch.stack([self._read_what_moves(clip) for clip in pixel_values])
+        else:
+            tokens = self.videomae(pixel_values).last_hidden_state
         steps = self.config.num_frames // self.config.tubelet_size
         embeddings = tokens.unflatten(1, (steps, -1)).mean(dim=2, dtype=torch.float32)
         if self.fc_norm is None:
@@ -28,6 +35,24 @@ class VideoMAEForVideoClassification(transformers.VideoMAEForVideoClassification
         else:
             embeddings, pooled = self.fc_norm(embeddings), self.fc_norm(embeddings.mean(dim=1))
         return EncoderOutput(embeddings=embeddings, logits=self.classifier(pooled))
+
+    def patches(self, pixel_values: Tensor) -> Tensor:
+        """clips × steps × places × values: what each token is made from."""
+        layer = self.videomae.embeddings.patch_embeddings.projection
+        for axis, size in zip((1, 3, 4), layer.kernel_size, strict=True):
+            pixel_values = pixel_values.unfold(axis, size, size)
+        return pixel_values.movedim(2, 4).flatten(4).flatten(2, 3)
+
+    def _read_what_moves(self, clip: Tensor) -> Tensor:
+        """All of a clip's tokens. A patch that has not moved repeats its place's last token."""
+        (patches,) = self.patches(clip[None])
+        read, last = torch.ones_like(patches[..., 0], dtype=torch.bool), patches[0]
+        for step in range(1, len(patches)):
+            read[step] = (patches[step] - last).abs().mean(dim=1) > STILL
+            last = torch.where(read[step, :, None], patches[step], last)
+        (tokens,) = self.videomae(clip[None], ~read.view(1, -1)).last_hidden_state
+        numbers = read.flatten().cumsum(dim=0).view_as(read) - 1
+        return tokens[(numbers * read).cummax(dim=0).values.flatten()]
 
 
 def read_stock_processor(config: Any, folder: Path | None = None) -> PictureProcessor:
