@@ -8,11 +8,12 @@ from typing import Any
 from signscribe.errors import ModelError
 
 # Data only: no pickle and no code is ever fetched.
-MODEL_FILES = ["*.json", "*.safetensors", "*.onnx", "*.model", "*.md", "*.tflite"]
+PYTORCH_FILES = ["*.json", "*.safetensors", "*.model"]
+MODEL_FILES = [*PYTORCH_FILES, "*.onnx", "*.md", "*.tflite"]
 TRAINING_STATE = ["checkpoint-*/*"]
 
 
-def resolve(name: str | os.PathLike[str]) -> Path:
+def resolve(name: str | os.PathLike[str], files: list[str] = MODEL_FILES) -> Path:
     """The folder of that name if there is one, else the cached download of that Hub repo."""
     if Path(name).is_dir():
         return Path(name)
@@ -22,7 +23,7 @@ def resolve(name: str | os.PathLike[str]) -> Path:
     try:
         return Path(
             huggingface_hub.snapshot_download(
-                str(name), allow_patterns=MODEL_FILES, ignore_patterns=TRAINING_STATE
+                str(name), allow_patterns=files, ignore_patterns=TRAINING_STATE
             )
         )
     except huggingface_hub.errors.LocalEntryNotFoundError as error:

@@ -90,7 +90,9 @@ class Segmenter:
                 self._opened = self._lifted = time
         found = []
         for end in self._endings(latest):
-            if self._signing(self._opened, end):
+            # A movement that is too small for a sign stays, as the start of the next.
+            piece = self._opened, end
+            if self._signing(*piece) and signing_span(self.recent().between(*piece)):
                 found += self._cut(end)
         if not latest.person_seen[-1]:
             found += self.finish()

@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoTokenizer, PreTrainedTokenizerBase, T5ForConditionalGeneration
 
 from signscribe.errors import ModelError
-from signscribe.hub import resolve
+from signscribe.hub import PYTORCH_FILES, resolve
 from signscribe.models.loading import load_weights
 from signscribe.models.translator import TranslatorConfig, TranslatorModel
 
@@ -21,18 +21,12 @@ DOWN, UP = ".lora_A.default.weight", ".lora_B.default.weight"  # as peft names a
 
 
 def load_t5(name: str) -> T5ForConditionalGeneration:
-    """By way of `transformers`, which fetches one copy of the weights and not every format."""
-    try:
-        return load_weights(T5ForConditionalGeneration, name)  # type: ignore[arg-type]
-    except ModelError as error:
-        raise ModelError(
-            f"{name} is not a T5 on this machine, and could not be downloaded from the Hub"
-        ) from error
+    return load_weights(T5ForConditionalGeneration, resolve(name, PYTORCH_FILES))
 
 
 def load_tokenizer(name: str | Path) -> PreTrainedTokenizerBase:
     try:
-        return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        return AutoTokenizer.from_pretrained(resolve(name, PYTORCH_FILES), trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise ModelError(f"{name} has no tokenizer that can be read") from error
 

@@ -23,7 +23,7 @@ from signscribe.live import (
 from signscribe.processors.pictures import PictureProcessor
 from signscribe.recognizer import Recognizer
 from signscribe.segmenter import MEMORY
-from signscribe.transcription import Transcriber, Transcript
+from signscribe.transcription import Transcriber, Transcript, transcribe
 from signscribe.video import Frame
 from signscribe.vocabulary import built_in_lists
 from tests.app.figures import DICTIONARY, signing
@@ -90,6 +90,11 @@ def test_segments_never_overlap_whatever_frames_are_lost(recognizer, words, seed
     kept = landmarks[random.random(len(landmarks)) < 0.8]
     edges = [time for s in follow(recognizer, kept) for time in (s.start, s.end)]
     assert (np.diff([kept.times[0], *edges, kept.times[-1]]) >= 0).all()
+
+
+def test_a_sign_that_starts_with_a_hold_is_kept_whole(recognizer, wlasl_clips):
+    (segment,) = transcribe(recognizer, wlasl_clips("thin")[0])
+    assert segment.start < 0.3 and segment.end > 1.3
 
 
 def test_a_model_that_reads_pictures_is_given_the_signs_own(recognizer, clips):
