@@ -53,7 +53,10 @@ class Encoder:
     @property
     def labels(self) -> list[str]:
         names = self.config["id2label"]
-        return [names[str(index)] for index in range(len(names))]
+        try:
+            return [names[str(index)] for index in range(len(names))]
+        except (KeyError, TypeError) as error:
+            raise ModelError(f"{self.folder} has a damaged id2label in config.json") from error
 
     def __call__(self, clips: Sequence[Clip]) -> Encoding:
         first = self.processor(clips[0])
@@ -65,4 +68,6 @@ class Encoder:
                 for index in range(start, min(start + size, len(clips)))
             ]
             parts.append(self.network(Processor.stack(rows)))
+        if parts[0].logits.shape[1] != len(self.config["id2label"]):
+            raise ModelError(f"{self.folder} is damaged: its words do not fit its weights")
         return Encoding(*map(np.concatenate, zip(*parts, strict=True)))

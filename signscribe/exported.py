@@ -16,6 +16,7 @@ class Graph:
     def __init__(self, path: Path) -> None:
         import onnxruntime  # not before the package has turned its telemetry off
 
+        self._path = path
         onnxruntime.disable_telemetry_events()
         settings = onnxruntime.SessionOptions()
         # Waiting threads would take a core from the tracker.
@@ -26,4 +27,9 @@ class Graph:
             raise ModelError(f"{path} is damaged: {str(error).splitlines()[0]}") from error
 
     def __call__(self, inputs: Mapping[str, np.ndarray]) -> list[np.ndarray]:
-        return self._session.run(None, inputs)
+        try:
+            return self._session.run(None, inputs)
+        except Exception as error:
+            raise ModelError(
+                f"{self._path} cannot be run: {' '.join(str(error).split())}"
+            ) from error

@@ -1,5 +1,6 @@
 import functools
 import http.server
+import json
 import shutil
 import threading
 
@@ -8,6 +9,7 @@ import pytest
 import torch
 from playwright.sync_api import sync_playwright
 
+from signscribe import Recognizer
 from signscribe.cli import main
 from signscribe.clip import Clip
 from signscribe.encoder import DEFAULT_MODEL, Encoder
@@ -49,6 +51,23 @@ def test_the_shipped_graph_is_small_and_matches_the_shipped_weights():
         model.words.weight.neg_()
     with pytest.raises(ModelError, match="differs from PyTorch"):
         check_graph(model, inputs, graph, int8=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("config.json", {"id2label": {"0": "milk"}}),
+        ("config.json", {"id2label": ["milk"]}),
+        ("signscribe_processor.json", {"steps": 12}),
+    ],
+)
+def test_files_that_do_not_belong_together_get_one_line(recognizer, tmp_path, name, change):
+    file = shutil.copytree(DEFAULT_MODEL, tmp_path / "mixed") / name
+    file.write_text(json.dumps(json.loads(file.read_text()) | change))
+    with pytest.raises(ModelError, match=r"^.*mixed.*(damaged|cannot be run).*\Z"):
+        Recognizer(Encoder.from_pretrained(file.parent), recognizer.networks).recognize(
+            CLIPS[0], [0]
+        )
 
 
 def test_a_batch_gives_the_same_as_one_clip_at_a_time(recognizer):
