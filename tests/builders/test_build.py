@@ -1,18 +1,21 @@
 """What holds for every builder: nothing is lost, overwritten or done twice."""
 
 import errno
+import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import datasets
 import numpy as np
 import pytest
 
-from hub_datasets import folder, parquet, parts
+from hub_datasets import folder, how2sign, msasl, parquet, parts, wlasl, youtube_asl
 from hub_datasets.opening import open_dataset
 from signscribe.errors import SignscribeError
 from signscribe.processors import LandmarkProcessor
 from tests.builders.media import all_rows, files_in, load, pictures, word_folders, write_video
+from tests.builders.test_captions import cues
 from tests.builders.test_folder import options_in
 from tests.killing import survives_kills
 from trainers.clips import Clips
@@ -33,6 +36,44 @@ def corpus(tmp_path_factory):
 
 def test_a_killed_build_is_finished_by_the_same_command(corpus, tmp_path):
     survives_kills(folder.main, corpus[0], tmp_path, kills=12)
+
+
+@pytest.mark.parametrize("name", ["wlasl", "msasl", "youtube_asl", "how2sign"])
+def test_each_corpus_survives_kills_while_it_is_cut(name, tmp_path):
+    video, seconds = "abcdefghijk", range(1, 19)
+    write_video(tmp_path / "videos" / f"{video}.mp4", 20)
+    source = {"url": f"www.youtube.com/watch?v={video}", "split": "train", "signer_id": 1}
+    frames = [
+        source | {"video_id": str(n), "frame_start": 25 * n, "frame_end": 25 * n + 20}
+        for n in seconds
+    ]
+    times = [
+        source | {"label": 0, "box": [0, 0, 1, 1], "start_time": n, "end_time": n + 1}
+        for n in seconds
+    ]
+    sentences = [f"v,{video},s{n},{n},{n + 1},Hi." for n in seconds]
+    for file, text in {
+        "wlasl.json": json.dumps([{"gloss": "milk", "instances": frames}]),
+        "MSASL_classes.json": '["milk"]',
+        "MSASL_train.json": json.dumps(times),
+        "train.csv": "\n".join(
+            ["video_id,video_name,sentence_name,start,end,sentence", *sentences]
+        ),
+        f"videos/{video}.en.vtt": "WEBVTT\n\n" + cues([f"word {n}" for n in seconds]),
+    }.items():
+        (tmp_path / file).write_text(text)
+    main, options = {
+        "wlasl": (wlasl.main, partial(wlasl.WlaslOptions, annotations=f"{tmp_path}/wlasl.json")),
+        "msasl": (msasl.main, partial(msasl.MsaslOptions, annotations=str(tmp_path))),
+        "youtube_asl": (youtube_asl.main, youtube_asl.YoutubeOptions),
+        "how2sign": (how2sign.main, partial(how2sign.How2SignOptions, annotations=[str(tmp_path)])),
+    }[name]
+
+    def options_for(out):
+        return options(videos=str(tmp_path / "videos"), output_dir=str(out), num_workers=1)
+
+    survives_kills(main, options_for, tmp_path, kills=4)
+    assert len(all_rows(tmp_path / "0" / "out")) == len(seconds)
 
 
 def test_a_full_disk_loses_no_finished_clip_and_no_earlier_dataset(corpus, tmp_path, monkeypatch):
