@@ -68,6 +68,7 @@ class Encoder:
                 for index in range(start, min(start + size, len(clips)))
             ]
             parts.append(self.network(Processor.stack(rows)))
-        if parts[0].logits.shape[1] != len(self.config["id2label"]):
+        encoding = Encoding(*map(np.concatenate, zip(*parts, strict=True)))
+        if encoding.logits.shape[1] != len(self.config["id2label"]):
             raise ModelError(f"{self.folder} is damaged: its words do not fit its weights")
-        return Encoding(*map(np.concatenate, zip(*parts, strict=True)))
+        return encoding
