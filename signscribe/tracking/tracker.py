@@ -92,7 +92,6 @@ class Tracker:
             self._follow(signer)
 
     def _update(self, image: np.ndarray, body: Body) -> None:
-        new_body: Body | None = body
         stale = self._body_is_due(image, body)
         for side, hand in enumerate(self._hands):
             if hand is None or body.depth(hand.joints[9]) >= HANGING_DEPTH:
@@ -104,12 +103,11 @@ class Tracker:
             self._face = self._read_face(image, body)
         if stale or hands.are_one_hand(*self._hands):
             self._last["body"] = self._now
-            new_body = follow_body(self._networks, image, body.crop)
-        if new_body is None:
+            self._body = follow_body(self._networks, image, body.crop)
+        if self._body is None:
             self._lose_signer()
         elif self._last["body"] == self._now:
-            self._body = new_body
-            self._find_missing_hands(image, new_body)
+            self._find_missing_hands(image, self._body)
         if any(hand and body.depth(hand.joints[9]) < SIGNING_DEPTH for hand in self._hands):
             self._last["signing"] = self._now
 
