@@ -74,8 +74,7 @@ class VideoMAERecipe(PictureRecipe):
 
         Left to learn, it follows the colours of walls and clothes, which drown shape and position.
         """
-        layer = self.encoder.get_submodule("videomae.embeddings.patch_embeddings.projection")
-        assert isinstance(layer, torch.nn.Conv3d)
+        layer = self.encoder.patch_layer
         clips = self.plain_clips(np.random.permutation(self.train_size)[:WHITENING_CLIPS])
         patches = self.encoder.patches(clips).flatten(0, 2)
         patches = patches[torch.randperm(len(patches))[:WHITENING_PATCHES]]

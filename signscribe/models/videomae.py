@@ -36,10 +36,13 @@ class VideoMAEForVideoClassification(transformers.VideoMAEForVideoClassification
             embeddings, pooled = self.fc_norm(embeddings), self.fc_norm(embeddings.mean(dim=1))
         return EncoderOutput(embeddings=embeddings, logits=self.classifier(pooled))
 
+    @property
+    def patch_layer(self) -> torch.nn.Conv3d:
+        return self.videomae.embeddings.patch_embeddings.projection
+
     def patches(self, pixel_values: Tensor) -> Tensor:
         """clips × steps × places × values: what each token is made from."""
-        layer = self.videomae.embeddings.patch_embeddings.projection
-        for axis, size in zip((1, 3, 4), layer.kernel_size, strict=True):
+        for axis, size in zip((1, 3, 4), self.patch_layer.kernel_size, strict=True):
             pixel_values = pixel_values.unfold(axis, size, size)
         return pixel_values.movedim(2, 4).flatten(4).flatten(2, 3)
 
