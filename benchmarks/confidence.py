@@ -7,18 +7,24 @@ Clips that also stand in another split are left out.
 
 import argparse
 import operator
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+import torch
 
 from hub_datasets.opening import open_dataset
 from signscribe import Recognizer
 from signscribe.clip import Clip
 from signscribe.landmarks import Landmarks
+from signscribe.processors import LandmarkProcessor
 from signscribe.span import signing_span
 from signscribe.vocabulary import select_words
 from trainers.clips import Clips
+from trainers.non_signs import non_signs
 
 LIFT_SECONDS = 0.25
+NON_SIGN_TIMES = np.linspace(0, 2, 30)
 SCORE_EDGES = np.linspace(0.1, 0.9, 9)
 
 
@@ -28,6 +34,13 @@ def lifted_and_lowered(clip: Clip) -> Clip:
     up = clip.tracked().between(0, start + LIFT_SECONDS)
     times = [*up.times, *(2 * up.times[-1] - up.times[-2::-1])]
     return Clip(None, Landmarks.stack(times, [*up.points, *up.points[-2::-1]]))
+
+
+def non_sign(clip: Clip, scratching: bool) -> Clip:
+    """Made as the trainer makes them, from this clip's hand."""
+    points = torch.from_numpy(LandmarkProcessor(len(NON_SIGN_TIMES))(clip)["points"])
+    (made,) = non_signs(points[None], torch.tensor([scratching])).numpy()
+    return Clip(None, Landmarks(NON_SIGN_TIMES, np.where(made[..., 3:], made[..., :3], np.nan)))
 
 
 def describe(recognizer: Recognizer, rows: list[tuple[Clip, str]], words: list[int]) -> str:
@@ -59,8 +72,15 @@ def main(dataset: str, model: str | None, split: str) -> None:
         inside, outside = ([row for row in rows if (row[1] in listed) == x] for x in (True, False))
         print(f"{name},", describe(recognizer, inside, words))
         print(f"{name}, other signs,", describe(recognizer, outside[::4], words))
-    lifts = [(lifted_and_lowered(clip), "") for clip, _ in rows[::4]]
-    print("all words, hands lifted and lowered,", describe(recognizer, lifts, everything))
+    torch.manual_seed(0)
+    movements: dict[str, Callable[[Clip], Clip]] = {
+        "hands lifted and lowered": lifted_and_lowered,
+        "scratching the head": partial(non_sign, scratching=True),
+        "reaching": partial(non_sign, scratching=False),
+    }
+    for name, move in movements.items():
+        made = [(move(clip), "") for clip, _ in rows[::4]]
+        print(f"all words, {name},", describe(recognizer, made, everything))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Any, Literal, NamedTuple
 
@@ -44,6 +45,7 @@ def write_model_card(
     dataset: str,
     results: Sequence[Result],
     *,
+    extra_datasets: Sequence[str] = (),
     labels: Sequence[str] | None = None,
     base_model: str | None = None,
     description: str = "",
@@ -53,8 +55,10 @@ def write_model_card(
     name: str | None = None,
     license: str = "other",
 ) -> None:
-    """Write `folder/README.md`. The dataset, a folder or a Hub id, gives the credits."""
-    facts = facts_of(dataset)
+    """Write `folder/README.md`. The datasets, each a folder or a Hub id, give the credits."""
+    facts, *others = map(facts_of, [dataset, *extra_datasets])
+    credits = dict.fromkeys(credit for each in (facts, *others) for credit in each.credits)
+    facts = replace(facts, credits=list(credits))
     name = name or (hub_id or folder.resolve().name).rpartition("/")[2]
     scores = [
         EvalResult(
@@ -78,7 +82,7 @@ def write_model_card(
         library_name="transformers",
         pipeline_tag=HUB_TASKS[task],
         base_model=hub_id_of(base_model),
-        datasets=[dataset] if hub_id_of(dataset) else None,
+        datasets=list(filter(hub_id_of, [dataset, *extra_datasets])) or None,
         tags=["sign-language", "signscribe"],
         eval_results=scores or None,
     )
@@ -94,6 +98,7 @@ def write_model_card(
         name=name,
         task=task,
         facts=facts,
+        trained_on=[each.name for each in (facts, *others)],
         results=[result for result in results if result.metrics],
         metric_names={metric: names[1] for metric, names in METRICS.items()},
         labels=labels,

@@ -21,7 +21,7 @@ from signscribe.vocabulary import Vocabulary, fold, select_words
 
 MAX_CLIP_SECONDS = 300
 REST_MARGIN = 0.6  # seconds kept around the signing, as training clips have
-CONFIDENT_SCORE = 0.7
+CONFIDENT_SCORE = 0.8
 PLAUSIBLE_SCORE = 0.02  # the least that a confident word has among all of the model's words
 
 NOBODY_IN_VIEW = "Nobody is in view."

@@ -32,8 +32,8 @@ def signer(word=0, seed=0, before=0.5, after=0.5, seconds=1.0, fps=15):
     return Landmarks(times, points)
 
 
-def write_landmark_dataset(folder, words=4, train=6, validation=2):
-    names = [f"word {index}" for index in range(words)]
+def write_landmark_dataset(folder, words=4, train=6, validation=2, names=None):
+    names = names or [f"word {index}" for index in range(words)]
     (folder / "data").mkdir(parents=True)
     for split, seeds in [("train", range(train)), ("validation", range(99, 99 + validation))]:
         rows = [
@@ -44,7 +44,7 @@ def write_landmark_dataset(folder, words=4, train=6, validation=2):
                 "signer_id": seed,
                 "landmarks": signer(word, seed).to_dict(),
             }
-            for word in range(words)
+            for word in range(len(names))
             for seed in seeds
         ]
         table = datasets.Dataset.from_list(rows).cast_column(

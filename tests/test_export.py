@@ -58,7 +58,7 @@ def test_the_shipped_graph_is_small_and_matches_the_shipped_weights():
     [
         ("config.json", {"id2label": {"0": "milk"}}),
         ("config.json", {"id2label": ["milk"]}),
-        ("signscribe_processor.json", {"steps": 12}),
+        ("signscribe_processor.json", {"steps": 7}),
     ],
 )
 def test_files_that_do_not_belong_together_get_one_line(recognizer, tmp_path, name, change):

@@ -12,12 +12,14 @@ from signscribe.clip import Clip
 from signscribe.encoder import Encoder
 from signscribe.errors import ModelError
 from signscribe.landmarks import Landmarks
+from signscribe.models.landmark_features import right_lead
 from signscribe.models.landmarks import LandmarkConfig, LandmarkModel
 from signscribe.processors import LandmarkProcessor
 from signscribe.span import signing_span
 from tests.conftest import ROOT
 from tests.made_up import signer
-from trainers.landmark_augmentation import augment, without_weaker_hand
+from trainers.landmark_augmentation import add_idle_hand, augment, right_handed, without_left_arm
+from trainers.non_signs import non_signs
 
 PROCESSOR = LandmarkProcessor()
 
@@ -29,7 +31,9 @@ def points_of(landmarks):
 @pytest.fixture
 def checkpoint(tmp_path):
     torch.manual_seed(0)
-    model = LandmarkModel(LandmarkConfig(32, "ca", id2label={0: "a", 1: "b", 2: "c"})).eval()
+    shape = {"members": 2, "dominant_hand": True, "fine_motion": True}
+    config = LandmarkConfig(32, "ca", id2label={0: "a", 1: "b", 2: "c"}, **shape)
+    model = LandmarkModel(config).eval()
     model.save_pretrained(tmp_path)
     PROCESSOR.save_pretrained(tmp_path)
     return model, tmp_path
@@ -70,11 +74,33 @@ def test_framing_does_not_reach_the_model(zoom, x, y):
     torch.testing.assert_close(points_of(moved), points_of(landmarks), atol=1e-3, rtol=0)
 
 
-def test_a_mirror_image_gives_the_same_logits(checkpoint):
-    model, _ = checkpoint
-    logits = model(points_of(signer())).logits
-    torch.testing.assert_close(model(points_of(signer().mirrored())).logits, logits)
+def test_trimming_leaves_out_a_share_of_the_span_at_each_end():
+    clip = Clip(None, signer())
+    whole, trimmed = (
+        LandmarkProcessor(*settings)(clip)["points"] for settings in [(11,), (9, 0.1)]
+    )
+    np.testing.assert_allclose(trimmed, whole[1:-1], atol=1e-5)
+
+
+@pytest.mark.parametrize("hands", [1, 2])
+def test_a_mirror_image_gives_the_same_logits(checkpoint, hands):
+    model, landmarks = checkpoint[0], signer()
+    if hands == 2:
+        landmarks.points[:, parts.LEFT_HAND] = signer(2).mirrored(1).points[:, parts.LEFT_HAND]
+    logits = model(points_of(landmarks)).logits
+    torch.testing.assert_close(model(points_of(landmarks.mirrored())).logits, logits)
     assert not torch.allclose(model(points_of(signer(1))).logits, logits, atol=1e-3)
+
+
+def test_members_learn_apart(checkpoint):
+    model = checkpoint[0].train()
+    logits = model(torch.cat([points_of(signer(word)) for word in range(4)])).logits
+    assert logits.shape == (2, 4, 3)
+    logits[0].square().sum().backward()
+    first, second = (member.join[0].weight.grad for member in model.members)
+    assert first.any()
+    assert not second.any()
+    assert not model.words.weight.grad[:, 32:].any()
 
 
 def test_a_saved_model_gives_the_same_answers(checkpoint):
@@ -82,7 +108,7 @@ def test_a_saved_model_gives_the_same_answers(checkpoint):
     encoder = Encoder.from_pretrained(folder)
     encoding, expected = encoder([Clip(None, signer())]), model(points_of(signer()))
     assert encoder.labels == ["a", "b", "c"]
-    assert encoding.embeddings.shape == (1, 16, 32)
+    assert encoding.embeddings.shape == (1, 16, 2 * 32)
     np.testing.assert_allclose(encoding.logits, expected.logits.detach(), atol=1e-5)
 
 
@@ -92,6 +118,13 @@ def test_a_checkpoint_of_format_1_still_gives_its_answers():
     assert encoder([Clip(None, signer())]).logits[0] == pytest.approx(
         [-3.333, -7.831, -5.835], abs=2e-3
     )
+
+
+def test_a_checkpoint_with_no_members_can_be_saved_again(tmp_path):
+    model = LandmarkModel.from_pretrained(ROOT / "tests" / "fixtures" / "checkpoint-1")
+    model.save_pretrained(tmp_path)
+    again = LandmarkModel.from_pretrained(tmp_path)
+    torch.testing.assert_close(again.state_dict(), model.state_dict())
 
 
 def test_auto_classes_load_it_in_a_fresh_process(checkpoint):
@@ -122,18 +155,41 @@ def test_pickled_weights_are_not_loaded(checkpoint):
 
 
 @given(st.integers(0, 999))
-def test_augmentation_invents_no_hand(seed):
+def test_augmentation_invents_no_second_hand_that_moves(seed):
     torch.manual_seed(seed)
-    points = augment(points_of(signer()).repeat(4, 1, 1, 1), 8, 1.0, 0.5)
-    hands_seen = points[:, :, [0, 21], 3].amax(dim=1).sum(dim=1)
+    points = augment(points_of(signer()).repeat(8, 1, 1, 1), 8, 1.0, 0.5)
     assert points.isfinite().all()
-    assert (hands_seen <= 1).all()
     assert (points[points[..., 3] == 0] == 0).all()
+    for wrist in points[:, :, parts.LEFT_HAND.start]:
+        places = wrist[wrist[:, 3] > 0, :2]
+        assert ((places - places[:1]).abs() < 0.06).all()
+
+
+def test_an_idle_hand_is_added_only_where_the_left_is_down():
+    one_handed, two_handed = signer(), signer()
+    two_handed.points[:, parts.LEFT_HAND] = [0.6, 0.6, 0]
+    before = torch.cat([points_of(one_handed), points_of(two_handed)])[:, 4:-4]
+    add_idle_hand(after := before.clone(), 1.0)
+    assert after[0, :, parts.LEFT_HAND, 3].all()
+    assert right_lead(after)[0] > 0.3
+    torch.testing.assert_close(after[1], before[1])
 
 
 def test_the_busier_hand_is_the_one_that_stays():
     landmarks = signer().mirrored(1)
     landmarks.points[:, parts.RIGHT_HAND] = [0.3, 0.8, 0]
-    kept = without_weaker_hand(points_of(landmarks))[0]
+    kept = without_left_arm(right_handed(points_of(landmarks)))[0]
     assert not kept[:, parts.LEFT_HAND].any()
     assert kept[:, 21, 0].std() > 0.1
+
+
+@given(st.integers(0, 999))
+def test_a_scratch_reaches_the_head_and_a_reach_stays_low(seed):
+    torch.manual_seed(seed)
+    points = points_of(signer(seed)).repeat(2, 1, 1, 1)
+    made = non_signs(points, torch.tensor([True, False]))
+    scratch, reach = made[:, :, parts.RIGHT_HAND.start + 9, 1]
+    assert scratch.min() < -0.4
+    assert reach.min() > 0.6
+    assert made.isfinite().all()
+    torch.testing.assert_close(made[:, :, parts.FACE], points[:, :, parts.FACE])

@@ -25,6 +25,7 @@ SETTINGS = {
     "gradient_accumulation_steps": 2,
     "hidden_size": 32,
     "layers": "ca",
+    "members": 2,
     "report_to": "none",
 }
 
@@ -115,7 +116,7 @@ def test_a_last_run_goes_on_from_a_model_and_takes_in_validation(finished, tmp_p
     changes = {"model_name_or_path": first.output_dir, "train_on_validation": True}
     options = dataclasses.replace(first, output_dir=str(tmp_path), learning_rate=0, **changes)
     recipe = Quiet(options, Accelerator())
-    assert (recipe.train_size, len(recipe.train_labels), recipe.validate()) == (40, 40, {})
+    assert (recipe.train_size, len(recipe.rows.labels), recipe.validate()) == (40, 40, {})
     before = load_file(f"{first.output_dir}/model.safetensors")
     torch.testing.assert_close(recipe.model.state_dict(), before, check_dtype=False)
 
@@ -150,7 +151,15 @@ def test_an_unknown_option_is_named_with_the_nearest(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "setting", [{"layers": "cx"}, {"hidden_size": 30}, {"dropout": 2}, {"learning_rate": -1}]
+    "setting",
+    [
+        {"layers": "cx"},
+        {"hidden_size": 30},
+        {"dropout": 2},
+        {"learning_rate": -1},
+        {"members": 0},
+        {"trim": 0.5},
+    ],
 )
 def test_an_impossible_setting_is_named(setting):
     with pytest.raises(SignscribeError, match=f"--{min(setting)} must"):

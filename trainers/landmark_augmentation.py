@@ -7,16 +7,18 @@ import torch
 from torch import Tensor
 
 from signscribe import landmarks as parts
-from signscribe.models.landmark_features import mirror
+from signscribe.models.landmark_features import mirror, right_lead
 
 LEFT_ARM = [*range(21), parts.ELBOWS.start, parts.WRISTS.start]
+CLEAR_LEFT_LEAD = -0.07  # most signers are right-handed, so a tie goes to the right
+IDLE_HAND = 0.15  # the share of one-handed clips that get a second hand which does nothing
 
 
 def augment(points: Tensor, steps: int, strength: float, one_handed: float) -> Tensor:
     """`points` has more steps than the `steps` that come out, for the time warp to choose from."""
-    points = warp_time(points, steps, strength)
-    points = where(chance(points, one_handed), without_weaker_hand(points), points)
-    points = where(chance(points, 0.5), mirror(points), points)
+    points = right_handed(warp_time(points, steps, strength))
+    points = where(chance(points, one_handed), without_left_arm(points), points)
+    add_idle_hand(points, IDLE_HAND * min(strength, 1))
     vary_signer(points, strength)
     vary_camera(points, strength)
     lose_parts(points)
@@ -43,16 +45,26 @@ def warp_time(points: Tensor, steps: int, strength: float) -> Tensor:
     return points[torch.arange(count)[:, None], chosen]
 
 
-def without_weaker_hand(points: Tensor) -> Tensor:
-    """As when the other arm holds a phone or a child. The hand that is left becomes the right."""
-    hands = points[:, :, parts.HANDS].unflatten(2, (2, 21))[:, :, :, 8]
-    seen = hands[..., 3]
-    height = ((parts.RAISED_DEPTH - hands[..., 1]).clamp(min=0) * seen).sum(dim=1)
-    travel = (hands[..., :2].diff(dim=1).norm(dim=-1) * seen[:, 1:] * seen[:, :-1]).sum(dim=1)
-    activity = height + 3 * travel
-    points = where(activity[:, 0] > 1.15 * activity[:, 1], mirror(points), points)
-    points[:, :, LEFT_ARM] = 0
-    return points
+def right_handed(points: Tensor) -> Tensor:
+    return where(right_lead(points) < CLEAR_LEFT_LEAD, mirror(points), points)
+
+
+def without_left_arm(points: Tensor) -> Tensor:
+    """As when it holds a phone or a child."""
+    return points.index_fill(2, torch.tensor(LEFT_ARM), 0)
+
+
+def add_idle_hand(points: Tensor, probability: float) -> None:
+    """A left hand that rests in view, on a table or a lap: another clip's, as it was lifted."""
+    count, left = len(points), points[:, :, parts.LEFT_HAND]
+    idle = mirror(points[:, :1].roll(1, 0))[:, :, LEFT_ARM]
+    place = torch.tensor([-0.1, 0.7]) + torch.rand(count, 1, 1, 2) * torch.tensor([0.7, 0.5])
+    idle[..., :2] += place - idle[:, :, 9:10, :2]
+    idle = idle.repeat(1, points.shape[1], 1, 1)
+    idle[..., :3] += torch.randn_like(idle[..., :3]) * 0.004
+    raised = left[:, :, 9, 3] * (left[:, :, 9, 1] < parts.RAISED_DEPTH)
+    chosen = chance(points, probability) & (raised.sum(dim=1) == 0)
+    points[:, :, LEFT_ARM] = where(chosen, idle, points[:, :, LEFT_ARM])
 
 
 def vary_signer(points: Tensor, strength: float) -> None:
@@ -72,6 +84,9 @@ def vary_signer(points: Tensor, strength: float) -> None:
     points[:, :, parts.WRISTS, :2] += shift
     points[:, :, parts.ELBOWS, :2] += torch.randn(count, 1, 2, 2) * 0.12 * strength
     points[:, :, parts.FACE, :2] += torch.randn(count, 1, 1, 2) * 0.025 * strength
+    points[:, :, parts.FACE, :2] += (
+        torch.randn(count, 1, len(parts.FACE_INDEX), 2) * 0.008 * strength
+    )
 
 
 def vary_camera(points: Tensor, strength: float) -> None:

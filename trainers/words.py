@@ -22,6 +22,14 @@ from trainers.sharing import share_rows
 from trainers.word_report import limits_of
 
 
+def open_words(name: str) -> datasets.DatasetDict:
+    splits = open_dataset(name)
+    label = splits["train"].features.get("label") if "train" in splits else None
+    if not isinstance(label, datasets.ClassLabel):
+        raise SignscribeError(f"{name} has no train split with word labels")
+    return splits
+
+
 class WordRecipe(Recipe):
     model: Any  # a `PreTrainedModel`, unless `save` is replaced
     best_metric = "top1"
@@ -36,14 +44,11 @@ class WordRecipe(Recipe):
         super().__init__(options, accelerator)
         self.processor = processor
         with accelerator.main_process_first():
-            splits = open_dataset(options.dataset)
-            label = splits["train"].features.get("label") if "train" in splits else None
-            if not isinstance(label, datasets.ClassLabel):
-                raise SignscribeError(f"{options.dataset} has no train split with word labels")
+            splits = open_words(options.dataset)
             self.train_clips = Clips(splits["train"], processor, tracked)
             validation = splits.get("validation", splits["train"].select([]))
             self.validation_clips = Clips(validation, processor)
-        self.labels: list[str] = label.names
+        self.labels: list[str] = splits["train"].features["label"].names
         self.train_labels = torch.tensor(list(self.train_clips.rows["label"]))
         self.validation_labels = np.array(list(self.validation_clips.rows["label"]), int)
         self.train_size = len(self.train_clips)

@@ -6,18 +6,31 @@ from torch.nn.functional import pad
 
 from signscribe import landmarks as parts
 
-HAND_FEATURES, BODY_FEATURES, FACE_FEATURES = 286, 14, 31
+HAND_FEATURES, FINE_FEATURES, BODY_FEATURES, FACE_FEATURES = 286, 37, 14, 31
 KEY_JOINTS = [0, 9, *parts.FINGERTIPS]  # wrist, palm, fingertips
 PALM_JOINTS = [1, 5, 9, 13, 17]
 USUAL_MOUTH = (0.0, -0.46)  # shoulder widths from the neck, for when no face was seen
+DEPTH_GAIN = 2.0  # the tracker's hands are flatter than real ones
+PLACE_WAVES = (4.0, 9.0)  # radians a shoulder width
 
 
 def mirror(points: Tensor) -> Tensor:
     return points[:, :, parts.MIRROR_ORDER] * points.new_tensor([-1, 1, 1, 1])
 
 
-def hand_features(points: Tensor) -> Tensor:
+def right_lead(points: Tensor) -> Tensor:
+    """For each clip, from -1 when only the left hand is raised and moves, to 1 for the right."""
+    joints = points[:, :, parts.HANDS].unflatten(2, (2, 21))[:, :, :, [0, 8, 12]]
+    height = (parts.RAISED_DEPTH - joints[..., 1:2]).clamp(min=0) * joints[..., 3:]
+    travel = _speed(joints[..., :2], (height > 0).to(height.dtype)).square().sum(-1, True).sqrt()
+    left, right = (height + 3 * travel).mean(dim=(1, 3, 4)).unbind(dim=1)
+    return (right - left) / (right + left + 1e-3)
+
+
+def hand_features(points: Tensor, fine: bool) -> Tensor:
     """Of the right hand. The left hand's are those of the mirror image."""
+    if fine:
+        points = points * points.new_tensor([1, 1, DEPTH_GAIN, 1])
     hand, seen = _raised_hand(points, parts.RIGHT_HAND)
     other, other_seen = _raised_hand(points, parts.LEFT_HAND)
 
@@ -43,9 +56,22 @@ def hand_features(points: Tensor) -> Tensor:
             _speed(joints.flatten(2), seen) * 2,
             _speed(key.flatten(2), seen) * 6,
             seen,
+            *([_fine_motion(hand[:, :, [0, 8, 9], :2], _mouth(points), seen)] if fine else []),
         ],
         dim=-1,
     )
+
+
+def _fine_motion(joints: Tensor, mouth: Tensor, seen: Tensor) -> Tensor:
+    """Small differences of place and path, which raising and lowering the hand would drown."""
+    phases = ((joints[:, :, 1:] - mouth)[..., None] * joints.new_tensor(PLACE_WAVES)).flatten(2)
+    path = joints.flatten(2)
+    usual = (path * seen).sum(dim=1, keepdim=True) / (seen.sum(dim=1, keepdim=True) + 1e-3)
+    heading = torch.tanh(_speed(path, seen) * 20)
+    before = pad(heading[:, :-1], [0, 0, 1, 0])
+    turn = heading[..., 0::2] * before[..., 1::2] - heading[..., 1::2] * before[..., 0::2]
+    place = [phases.sin(), phases.cos(), torch.tanh((path - usual) * 5)]
+    return torch.cat([*place, heading, _speed(heading, seen), turn], dim=-1) * seen
 
 
 def body_features(points: Tensor) -> Tensor:

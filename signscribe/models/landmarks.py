@@ -10,6 +10,11 @@ from transformers import PreTrainedConfig, PreTrainedModel
 from signscribe.models import landmark_features as features
 from signscribe.models.output import EncoderOutput
 
+LEAD_SHARPNESS = 8.0  # how quickly a hand's lead turns into certainty that it is the dominant one
+WORD_SIZE = 0.005  # of a new word vector's numbers: small, so that its first clips outweigh them
+# Checkpoints that have no `members` hold their one network at the top level.
+ONE_MEMBER = {r"^(hand|body|face|join|blocks|head|focus|center)\.": r"members.0.\1."}
+
 
 class LandmarkConfig(PreTrainedConfig):
     model_type = "signscribe_landmarks"
@@ -22,11 +27,15 @@ class LandmarkConfig(PreTrainedConfig):
         drop_path: float = 0.1,
         logit_scale: float = 16.0,
         score_temperature: float = 1.0,  # fitted on validation, so that scores are chances
+        members: int = 1,
+        dominant_hand: bool = False,
+        fine_motion: bool = False,
         **kwargs: Any,
     ) -> None:
         self.hidden_size, self.layers = hidden_size, layers
         self.dropout, self.drop_path, self.logit_scale = dropout, drop_path, logit_scale
         self.score_temperature = score_temperature
+        self.members, self.dominant_hand, self.fine_motion = members, dominant_hand, fine_motion
         super().__init__(**kwargs)
 
 
@@ -87,16 +96,14 @@ def _stream(inputs: int, hidden: int, outputs: int) -> nn.Module:
     )
 
 
-class LandmarkModel(PreTrainedModel):
-    """Outside training it reads each clip and its mirror image, so handedness cannot matter."""
-
-    config_class = LandmarkConfig
-    main_input_name = "points"
+class Member(nn.Module):
+    """One network, from the features of each step to its embedding."""
 
     def __init__(self, config: LandmarkConfig) -> None:
-        super().__init__(config)
+        super().__init__()
         width = config.hidden_size
-        self.hand = _stream(features.HAND_FEATURES, width, width)
+        hand_features = features.HAND_FEATURES + features.FINE_FEATURES * config.fine_motion
+        self.hand = _stream(hand_features, width, width)
         self.body = _stream(features.BODY_FEATURES, 32, 32)
         self.face = _stream(features.FACE_FEATURES, 32, 32)
         self.join = nn.Sequential(nn.Linear(2 * width + 64, width), StepNorm(width))
@@ -105,39 +112,73 @@ class LandmarkModel(PreTrainedModel):
         self.head = nn.Sequential(nn.LayerNorm(width), _stream(width, 2 * width, width))
         self.focus = nn.Linear(width, 1)
         self.center = StepNorm(width)
+
+    def forward(self, hands: Tensor, body: Tensor, face: Tensor, mixup: float) -> Tensor:
+        """`hands` holds all right hands, then all left ones."""
+        right, left = self.hand(hands).unflatten(0, (2, -1))
+        steps = self.join(torch.cat([right, left, self.body(body), self.face(face)], dim=-1))
+        steps = self.blocks(steps.lerp(steps.roll(1, 0), mixup) if mixup else steps)
+        # Lifting and lowering the hands says little, so each step is weighted.
+        return self.center(self.head(steps) * (2 * self.focus(steps).sigmoid()))
+
+
+class LandmarkModel(PreTrainedModel):
+    """Members that learn apart and answer together. An embedding is theirs, end to end.
+
+    A clip and its mirror image are blended by which is right-handed, so handedness cannot matter.
+    """
+
+    config_class = LandmarkConfig
+    main_input_name = "points"
+
+    def __init__(self, config: LandmarkConfig) -> None:
+        super().__init__(config)
+        self.members = nn.ModuleList(Member(config) for _ in range(config.members))
         self.dropout = nn.Dropout(config.dropout)
+        width = config.members * config.hidden_size
         self.words = nn.Linear(width, len(config.id2label or ()), bias=False)
         self.post_init()
 
+    @classmethod
+    def from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
+        return super().from_pretrained(*args, **{"key_mapping": ONE_MEMBER} | kwargs)
+
     def _init_weights(self, module: nn.Module) -> None:
-        if isinstance(module, nn.Linear | nn.Conv2d | nn.LayerNorm | StepNorm):
+        if module is self.words:
+            nn.init.normal_(self.words.weight, std=WORD_SIZE)
+        elif isinstance(module, nn.Linear | nn.Conv2d | nn.LayerNorm | StepNorm):
             module.reset_parameters()
 
     def forward(self, points: Tensor, mixup: float = 0.0) -> EncoderOutput:
         """`points` as `LandmarkProcessor` gives them. Logits are read from the mean embedding.
 
-        In training, `mixup` is the share of the previous clip that is blended into each.
+        In training, `mixup` is the share of the previous clip that is blended into each, and the
+        logits are members × clips × words.
         """
+        sharpness = LEAD_SHARPNESS * self.config.dominant_hand
+        right_handed = (features.right_lead(points) * sharpness).sigmoid()[:, None, None]
         mirrored = features.mirror(points)
-        hands = self.hand(features.hand_features(torch.cat([points, mirrored])))
-        right, left = hands.unflatten(0, (2, -1))
         if self.training:
-            steps = self._join(points, right, left)
-            embeddings = self._embed(steps.lerp(steps.roll(1, 0), mixup) if mixup else steps)
+            as_seen = torch.rand_like(right_handed) < right_handed
+            embeddings = self._embed(torch.where(as_seen[..., None], points, mirrored), mixup)
         else:
-            both = self._join(torch.cat([points, mirrored]), hands, torch.cat([left, right]))
-            embeddings = self._embed(both).unflatten(0, (2, -1)).mean(dim=0)
-        meaning = functional.normalize(self.dropout(embeddings.mean(dim=1)), dim=-1)
-        cosines = meaning @ functional.normalize(self.words.weight, dim=-1).T
-        scale = self.config.logit_scale / (1.0 if self.training else self.config.score_temperature)
-        return EncoderOutput(embeddings=embeddings, logits=cosines * scale)
+            as_seen, flipped = self._embed(torch.cat([points, mirrored])).unflatten(0, (2, -1))
+            embeddings = as_seen * right_handed + flipped * (1 - right_handed)
+        meanings = self._directions(self.dropout(embeddings.mean(dim=1)))
+        words = self._directions(self.words.weight)
+        if self.training:
+            logits = torch.einsum("cmw,vmw->mcv", meanings, words)
+        else:
+            logits = meanings.flatten(1) @ words.flatten(1).T
+            logits = logits / (self.config.members * self.config.score_temperature)
+        return EncoderOutput(embeddings=embeddings, logits=logits * self.config.logit_scale)
 
-    def _join(self, points: Tensor, right: Tensor, left: Tensor) -> Tensor:
-        body = self.body(features.body_features(points))
-        face = self.face(features.face_features(points))
-        return self.join(torch.cat([right, left, body, face], dim=-1))
+    def _embed(self, points: Tensor, mixup: float = 0.0) -> Tensor:
+        both_sides = torch.cat([points, features.mirror(points)])
+        hands = features.hand_features(both_sides, self.config.fine_motion)
+        body, face = features.body_features(points), features.face_features(points)
+        return torch.cat([member(hands, body, face, mixup) for member in self.members], dim=-1)
 
-    def _embed(self, steps: Tensor) -> Tensor:
-        steps = self.blocks(steps)
-        # Lifting and lowering the hands says little, so each step is weighted.
-        return self.center(self.head(steps) * (2 * self.focus(steps).sigmoid()))
+    def _directions(self, vectors: Tensor) -> Tensor:
+        """Each member's part of each vector, at length 1."""
+        return functional.normalize(vectors.unflatten(1, (self.config.members, -1)), dim=-1)

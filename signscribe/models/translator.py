@@ -40,6 +40,7 @@ class TranslatorConfig(PreTrainedConfig):
         **kwargs: Any,
     ) -> None:
         self.t5_config = _t5_config(t5_config or {})
+        self.t5_config.name_or_path = t5_name  # not the cache folder that it was loaded from
         self.t5_name, self.lora_rank, self.lora_scale = t5_name, lora_rank, lora_scale
         self.embedding_size, self.words, self.word_slots = embedding_size, list(words), word_slots
         self.max_embeddings, self.max_tokens, self.source = max_embeddings, max_tokens, source or {}

@@ -18,6 +18,7 @@ from signscribe.models.translator import TranslatorConfig, TranslatorModel
 
 ADAPTER_FILE = "adapter.safetensors"
 DOWN, UP = ".lora_A.default.weight", ".lora_B.default.weight"  # as peft names a layer's pair
+WORD_MATRICES = ("projection.vectors", "projection.linear.weight")
 
 
 def load_t5(name: str) -> T5ForConditionalGeneration:
@@ -45,6 +46,8 @@ def save_adapter(model: TranslatorModel, folder: Path) -> None:
         name: (weight.half() if weight.is_floating_point() else weight).contiguous()
         for name, weight in adapter_weights(model).items()
     }
+    if model.config.words:  # they grow with the encoder's width, and only say what is near what
+        halved |= {name: halved[name].to(torch.float8_e4m3fn) for name in WORD_MATRICES}
     save_file(halved, folder / ADAPTER_FILE)
 
 

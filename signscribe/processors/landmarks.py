@@ -13,6 +13,7 @@ from signscribe.span import signing_span
 @dataclass(frozen=True)
 class LandmarkProcessor(Processor):
     steps: int = 16
+    trim: float = 0.0  # the share of the span left out at each end, where the hands rise and fall
 
     needs_pictures = False
     needs_landmarks = True
@@ -20,7 +21,8 @@ class LandmarkProcessor(Processor):
     def __call__(self, clip: Clip) -> Inputs:
         """`points` is steps × POINT_COUNT × (x, y, z, seen), all zero where nothing was seen."""
         landmarks = clip.tracked()
-        times = np.linspace(*(signing_span(landmarks) or clip.extent()), self.steps)
+        start, end = signing_span(landmarks) or clip.extent()
+        times = start + (end - start) * np.linspace(self.trim, 1 - self.trim, self.steps)
         return {"points": self.sample(landmarks, times)}
 
     @staticmethod

@@ -1,12 +1,12 @@
 # The model that ships. docs/training.md has the commands around it.
-hidden_size: 256
-num_train_epochs: 120
+members: 3
+num_train_epochs: 80
 learning_rate: 5e-3
-dropout: 0.15
-drop_path: 0.15
+dropout: 0.1
+drop_path: 0.1
 mixup_alpha: 0.5
 augmentation: 1.1
 one_handed: 0.25
-mixed_precision: bf16
-eval_steps: 720
+eval_steps: 770
 frequent_words: everyday
+count_prior: 0.5

@@ -10,5 +10,4 @@ num_train_epochs: 4
 eval_steps: 276
 max_embeddings: 10
 max_tokens: 40
-mixed_precision: bf16
 carry_encoder: false

@@ -9,6 +9,5 @@ learning_rate: 2.0e-3
 max_steps: 150
 eval_steps: 150
 max_tokens: 12
-mixed_precision: bf16
 carry_encoder: false
 similarity_model: none
