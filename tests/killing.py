@@ -6,7 +6,7 @@ import random
 import time
 
 import pytest
-from safetensors.numpy import load_file
+from safetensors.torch import load_file
 
 from tests.builders.media import files_in
 

@@ -82,7 +82,7 @@ def test_a_killed_run_ends_the_same(finished, tmp_path):
 def test_the_boundary_trainer_survives_kills_and_runs_as_two_processes(
     finished, tmp_path, two_processes
 ):
-    settings = {k: v for k, v in SETTINGS.items() if k != "layers"}
+    settings = {k: v for k, v in SETTINGS.items() if k not in ("layers", "members")}
 
     def options_for(out):
         return BoundaryOptions(dataset=finished[0].dataset, output_dir=str(out), **settings)
