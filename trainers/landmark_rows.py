@@ -27,7 +27,7 @@ class LandmarkRows(NamedTuple):
     ) -> Self:
         """Each dataset is a list of splits. Clips of other words than `words` are left out."""
         numbers = {fold(word): number for number, word in enumerate(words)}
-        points, labels, origins = [], [], []
+        points, labels, origins = [], list[int](), []
         for position, splits in enumerate(datasets):
             known = len(labels)
             for clips in splits:

@@ -141,7 +141,8 @@ class LandmarkModel(PreTrainedModel):
 
     @classmethod
     def from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
-        return super().from_pretrained(*args, **{"key_mapping": ONE_MEMBER} | kwargs)
+        kwargs.setdefault("key_mapping", ONE_MEMBER)
+        return super().from_pretrained(*args, **kwargs)
 
     def _init_weights(self, module: nn.Module) -> None:
         if module is self.words:

@@ -137,7 +137,8 @@ def test_a_translators_snippet_runs_and_the_other_classes_load_by_id(hub, wlasl_
     random_movinet().save_pretrained(tmp_path / "movinet")
     PictureProcessor(4, 32).save_pretrained(tmp_path / "movinet")
     shutil.copy(wlasl_clips("book")[0], tmp_path / "clip.mp4")
-    width = json.loads((DEFAULT_MODEL / "config.json").read_text())["hidden_size"]
+    encoder = json.loads((DEFAULT_MODEL / "config.json").read_text())
+    width = encoder["members"] * encoder["hidden_size"]
     source = EmbeddingSource(None, fingerprint(DEFAULT_MODEL), Windowing())
     t5 = T5Config(vocab_size=3, d_model=8, d_ff=8, num_layers=1, decoder_start_token_id=0)
     config = TranslatorConfig(t5, embedding_size=width, max_tokens=2, source=source.to_dict())
