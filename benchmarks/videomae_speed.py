@@ -2,13 +2,12 @@
 
 python -m benchmarks.videomae_speed CLIP... [--model M]
 
-It is timed as it is, and with still patches skipped. Both are compared with plain fp32.
+It is timed as it is by default, and with no shortcut. Both are compared with plain fp32.
 """
 
 import argparse
 import importlib.util
-import json
-import shutil
+import os
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -21,12 +20,13 @@ import torch
 import transformers
 from transformers.video_utils import load_video
 
+from benchmarks.merging_agreement import agreement
 from benchmarks.tracker_speed import SIZES
 from benchmarks.video_fixtures import random_videomae_base, sized_copies
 from signscribe import Recognizer
 from signscribe.clip import Clip
 from signscribe.encoder import Encoder
-from signscribe.hub import read_json, resolve
+from signscribe.hub import resolve
 
 TORCHCODEC = importlib.util.find_spec("torchcodec") is not None
 
@@ -50,16 +50,11 @@ def measure(jobs: Sequence[Callable[[Any], object]], inputs: list[Any], rounds: 
 
 
 @torch.inference_mode()
-def agreement(encoder: Encoder, stock: torch.nn.Module, paths: list[Path]) -> str:
+def compared(encoder: Encoder, stock: torch.nn.Module, paths: list[Path]) -> str:
     inputs = [encoder.processor.stack([encoder.processor(Clip(path))]) for path in paths]
     ours = torch.cat([torch.from_numpy(encoder.network(row).logits) for row in inputs])
     exact = torch.cat([stock(torch.from_numpy(row["pixel_values"])).logits for row in inputs])
-    same = int((ours.argmax(dim=1) == exact.argmax(dim=1)).sum())
-    error = (ours - exact).pow(2).mean().sqrt() / exact.std()
-    return (
-        f"the same first word on {same} of {len(paths)} clips; "
-        f"logits differ by {error:.2%} of their spread"
-    )
+    return agreement(ours, exact)
 
 
 if __name__ == "__main__":
@@ -77,10 +72,8 @@ if __name__ == "__main__":
             raise SystemExit(f"{name} needs the tracker, so the pipeline cannot run it")
         pipeline = transformers.pipeline("video-classification", folder, dtype=torch.float32)
 
-        skipping = shutil.copytree(folder, Path(scratch) / "skipping")
-        config = read_json(skipping / "config.json") | {"skip_still_patches": True}
-        (skipping / "config.json").write_text(json.dumps(config))
-        ours = {"as it is": recognizer, "skipping": Recognizer.from_pretrained(skipping)}
+        os.environ["SIGNSCRIBE_EXACT"] = "1"
+        ours = {"by default": recognizer, "exact": Recognizer.from_pretrained(folder)}
 
         def recognize(recognizer: Recognizer, path: Path) -> None:
             if not recognizer(path).signs:
@@ -96,4 +89,4 @@ if __name__ == "__main__":
                     f"{label}, {way}: {taken:.2f} s, pipeline {theirs:.2f} s, {theirs / taken:.1f}×"
                 )
         for way, each in ours.items():
-            print(f"{way}: {agreement(each.encoder, pipeline.model, arguments.clips)}")
+            print(f"{way}: {compared(each.encoder, pipeline.model, arguments.clips)}")

@@ -67,8 +67,16 @@ class Encoder:
                 self.processor(clips[index]) if index else first
                 for index in range(start, min(start + size, len(clips)))
             ]
-            parts.append(self.network(Processor.stack(rows)))
-        encoding = Encoding(*map(np.concatenate, zip(*parts, strict=True)))
+            parts.append(self._run(Processor.stack(rows)))
+        return Encoding(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def closely(self, clip: Clip) -> Encoding:
+        """One clip as the mean of its processor's `readings`: slower, and more often right."""
+        each = self._run(self.processor.readings(clip))
+        return Encoding(*(values.mean(axis=0, keepdims=True) for values in each))
+
+    def _run(self, inputs: Inputs) -> Encoding:
+        encoding = self.network(inputs)
         if encoding.logits.shape[1] != len(self.config["id2label"]):
             raise ModelError(f"{self.folder} is damaged: its words do not fit its weights")
         return encoding

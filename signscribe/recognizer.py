@@ -2,9 +2,9 @@
 
 import copy
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -20,6 +20,7 @@ from signscribe.video import Source, read_frames
 from signscribe.vocabulary import Vocabulary, fold, select_words
 
 MAX_CLIP_SECONDS = 300
+GLANCE_FPS = 4  # enough to tell when somebody signs
 REST_MARGIN = 0.6  # seconds kept around the signing, as training clips have
 CONFIDENT_SCORE = 0.8
 PLAUSIBLE_SCORE = 0.02  # the least that a confident word has among all of the model's words
@@ -40,7 +41,14 @@ class Recognition:
     signs: list[Sign]  # the likeliest first; empty when nobody signs
     confident: bool = False
     reason: str = ""  # why `signs` is empty
-    landmarks: Landmarks | None = field(default=None, repr=False, compare=False)
+    tracked: Landmarks | Callable[[], Landmarks] | None = field(
+        default=None, repr=False, compare=False
+    )
+
+    @cached_property
+    def landmarks(self) -> Landmarks | None:
+        """If the answer took only a glance at the video, it is read again for these."""
+        return self.tracked() if callable(self.tracked) else self.tracked
 
 
 class Recognizer:
@@ -83,8 +91,15 @@ class Recognizer:
         self, video: Source, *, vocabulary: Vocabulary | None = None, top_k: int = 5
     ) -> Recognition:
         words = select_words(self.labels, vocabulary)
-        frames = read_frames(video, max_fps=TRACKING_FPS, max_seconds=MAX_CLIP_SECONDS)
-        return self.recognize(Clip(video, track(frames, self.networks)), words, top_k)
+        # A model that reads no landmarks needs only a glance, unless the sign is too quick for it.
+        if not self.encoder.processor.needs_landmarks and not self._taught:
+            glanced = self.recognize(Clip(video, self._track(video, GLANCE_FPS)), words, top_k)
+            if glanced.signs:
+                return replace(glanced, tracked=partial(self._track, video))
+        return self.recognize(Clip(video, self._track(video)), words, top_k)
+
+    def _track(self, video: Source, fps: float = TRACKING_FPS) -> Landmarks:
+        return track(read_frames(video, max_fps=fps, max_seconds=MAX_CLIP_SECONDS), self.networks)
 
     def recognize(self, clip: Clip, words: list[int], top_k: int = 5) -> Recognition:
         """For a clip that is already tracked. `words` are positions in `labels`."""
@@ -94,10 +109,10 @@ class Recognizer:
         span = signing_span(landmarks)
         if span is None:
             reason = NO_SIGNING if landmarks.person_seen.any() else NOBODY_IN_VIEW
-            return Recognition([], reason=reason, landmarks=landmarks)
+            return Recognition([], reason=reason, tracked=landmarks)
         first, last = clip.extent()
         sign = clip.cut(max(first, span[0] - REST_MARGIN), min(last, span[1] + REST_MARGIN))
-        encoding = self.encoder([sign])
+        encoding = self.encoder.closely(sign)
         names = [self.labels[word] for word in words]
         # Whoever gives a vocabulary has already said which words to expect.
         priors = self._log_priors if len(words) == len(self.labels) else 0
@@ -107,7 +122,7 @@ class Recognizer:
         ranked = np.argsort(-scores, kind="stable")[:top_k]
         alike = self.encoder.config.get("signed_alike", {})
         signs = [Sign(names[i], float(scores[i]), tuple(alike.get(names[i], ()))) for i in ranked]
-        return Recognition(signs, self._is_confident(signs[0], encoding), landmarks=landmarks)
+        return Recognition(signs, self._is_confident(signs[0], encoding), tracked=landmarks)
 
     def _is_confident(self, sign: Sign, encoding: Encoding) -> bool:
         """A short vocabulary always has a winner, even when the sign was none of its words."""
@@ -136,7 +151,7 @@ class Recognizer:
     ) -> tuple[list[str], np.ndarray]:
         """Taught signs take their share first, and the vocabulary's words divide the rest."""
         if self.landmark_encoder is not self.encoder:
-            encoding = self.landmark_encoder([sign])
+            encoding = self.landmark_encoder.closely(sign)
         shares = self._all_scores(encoding)[0, -len(taught.names) :]
         totals = dict(zip(names, scores * (1 - shares.sum()), strict=True))
         for name, share in zip(taught.names, shares, strict=True):

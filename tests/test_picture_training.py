@@ -176,14 +176,14 @@ def test_words_that_the_checkpoint_knew_keep_their_weights(recipe, settings):
 @pytest.mark.parametrize(
     ("clips_needed", "harmful", "skips"), [(3, False, True), (3, True, False), (4, False, False)]
 )
-def test_validation_decides_whether_still_patches_are_skipped(
+def test_validation_decides_whether_still_patches_are_merged(
     recipe, monkeypatch, clips_needed, harmful, skips
 ):
-    monkeypatch.setattr("trainers.videomae.SKIPPING_CLIPS", clips_needed)
+    monkeypatch.setattr("trainers.videomae.MERGING_CLIPS", clips_needed)
     built = recipe("videomae")
-    built.validation_logits = lambda: np.roll(np.eye(3), harmful and built.encoder.skips_still, 1)
+    built.validation_logits = lambda: np.roll(np.eye(3), harmful and built.encoder.merges_still, 1)
     assert built.validate()["top1"] == 1
-    assert (built.encoder.config.skip_still_patches, built.encoder.skips_still) == (skips, False)
+    assert (built.encoder.config.skip_still_patches, built.encoder.merges_still) == (skips, False)
 
 
 def test_earlier_layers_get_lower_rates(recipe):

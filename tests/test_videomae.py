@@ -92,7 +92,7 @@ def test_a_shape_that_cannot_work_is_refused(tmp_path, settings, cause):
 
 
 def test_bf16_needs_a_fit_cpu_and_stays_close_to_fp32(tmp_path, monkeypatch):
-    stock_videomae(tmp_path, num_labels=50)
+    stock_videomae(tmp_path, num_labels=50, skip_still_patches=False)
     monkeypatch.setattr(loading, "LARGE_MODEL", 0)
     monkeypatch.setattr(loading, "best_device", lambda: torch.device("cpu"))
 
@@ -106,21 +106,40 @@ def test_bf16_needs_a_fit_cpu_and_stays_close_to_fp32(tmp_path, monkeypatch):
     np.testing.assert_array_equal(logits(native=True), exact)
 
 
-def test_only_a_confirmed_checkpoint_skips_still_patches(tmp_path):
-    """Without position codes a repeated patch is a repeated token, so skipping changes nothing."""
-    stock_videomae(tmp_path)
+@pytest.mark.parametrize(
+    ("large", "settings", "merges"),
+    [
+        (True, {}, None),
+        (False, {}, False),
+        (True, {"skip_still_patches": False}, False),
+        (False, {"skip_still_patches": True}, True),
+    ],
+)
+def test_merging_is_decided_by_validation_or_left_to_a_trial(
+    tmp_path, monkeypatch, large, settings, merges
+):
+    stock_videomae(tmp_path, **settings)
+    monkeypatch.setattr(loading, "LARGE_MODEL", 0 if large else 10**9)
     model, _ = loading.load_encoder(tmp_path)
-    model.videomae.embeddings.position_embeddings.zero_()
-    counts = []
-    model.videomae.encoder.register_forward_pre_hook(lambda _, x: counts.append(x[0].shape[1]))
-    moving = torch.randn(1, 4, 3, 32, 32)
-    still = moving[:, :1].repeat(1, 4, 1, 1, 1)
-    partly = still.clone()
-    partly[:, 2:, :, :16, :16] += 1
-    exact = model(torch.cat([moving, still])).embeddings
-    for confirmed in (False, True):
-        model.config.skip_still_patches = confirmed
-        loading.take_shortcuts(model)
-        quick = model(torch.cat([moving, still, partly])).embeddings
-        torch.testing.assert_close(quick[:2], exact)
-    assert counts == [8, 8, 8, 4, 5]
+    loading.take_shortcuts(model)
+    assert model.merges_still is merges
+
+
+@pytest.mark.parametrize(("seconds", "rates"), [(3, [4]), (0, [4, 15])])
+def test_a_picture_model_tracks_closely_only_when_a_glance_finds_no_sign(
+    tmp_path, monkeypatch, seconds, rates
+):
+    stock_videomae(tmp_path)
+    recognizer, whole, asked = Recognizer.from_pretrained(tmp_path), signer(), []
+
+    def frames_for(video, max_fps, **_):
+        asked.append(max_fps)
+        return whole.between(0, seconds) if max_fps == 4 else whole
+
+    monkeypatch.setattr("signscribe.recognizer.read_frames", frames_for)
+    monkeypatch.setattr("signscribe.recognizer.track", lambda landmarks, _: landmarks)
+    result = recognizer(drawn(whole))
+    assert result.signs
+    assert asked == rates
+    assert result.landmarks is result.landmarks is whole
+    assert asked == [4, 15]

@@ -26,8 +26,8 @@ from trainers.pictures import PictureRecipe
 HEAD = ("classifier.", "fc_norm.")  # a checkpoint that was only pretrained has none
 WHITENING_CLIPS, WHITENING_PATCHES = 128, 8192
 WHITENING_FLOOR = 0.5  # a variance; components well below it are noise, and stay small
-SKIPPING_COST = 0.01  # of validation top-1, that skipping still patches may lose
-SKIPPING_CLIPS = 100  # fewer cannot show such a loss
+MERGING_COST = 0.01  # of validation top-1, that merging still patches may lose
+MERGING_CLIPS = 100  # fewer cannot show such a loss
 
 STOCK = "It is a stock VideoMAE, which the video-classification pipeline of transformers runs too."
 NEEDS_TRACKER = (
@@ -109,13 +109,13 @@ class VideoMAERecipe(PictureRecipe):
         )
 
     def validate(self) -> dict[str, float]:
-        """Also finds whether this model can skip still patches, and records that in its config."""
+        """Also finds whether this model can merge still patches, and records that in its config."""
         metrics, harmless = super().validate(), False
-        if len(self.validation_clips) >= SKIPPING_CLIPS:
-            self.encoder.skips_still = True
-            metrics["top1_skipping"] = super().validate()["top1"]
-            self.encoder.skips_still = False
-            harmless = metrics["top1_skipping"] >= metrics["top1"] - SKIPPING_COST
+        if len(self.validation_clips) >= MERGING_CLIPS:
+            self.encoder.merge_still_patches(True)
+            metrics["top1_merged"] = super().validate()["top1"]
+            self.encoder.merge_still_patches(False)
+            harmless = metrics["top1_merged"] >= metrics["top1"] - MERGING_COST
         self.encoder.config.skip_still_patches = harmless
         return metrics
 

@@ -36,8 +36,10 @@ def cpu_has_bf16() -> bool:
 
 
 def take_shortcuts(model: VideoMAEForVideoClassification) -> None:
-    model.skips_still = getattr(model.config, "skip_still_patches", False)
-    if model.device.type == "cpu" and cpu_has_bf16() and model.num_parameters() >= LARGE_MODEL:
+    """A checkpoint's own validation decides on merging. Without one, a slow model gets a trial."""
+    slow = model.device.type == "cpu" and model.num_parameters() >= LARGE_MODEL
+    model.merge_still_patches(getattr(model.config, "skip_still_patches", None if slow else False))
+    if slow and cpu_has_bf16():
         torch.nn.Module.to(model.videomae, torch.bfloat16)
 
 

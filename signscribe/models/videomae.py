@@ -8,24 +8,41 @@ import transformers
 from torch import Tensor
 
 from signscribe.errors import ModelError
+from signscribe.models import token_merging
 from signscribe.models.output import EncoderOutput
 from signscribe.processors.pictures import PictureProcessor
 
 STOCK_PROCESSOR_FILES = "*processor_config.json"
-STILL = 0.1  # mean change of a patch's normalised values, below which it has not moved
+MERGING_ERROR = 0.1  # of the logits' spread, by which merging may move them in its trial
 
 
 class VideoMAEForVideoClassification(transformers.VideoMAEForVideoClassification):
     """It keeps the stock name and weights, so what it saves needs nothing from Signscribe."""
 
-    skips_still = False  # an approximation, so it is on only where validation has confirmed it
+    merges_still: bool | None = False
+
+    def merge_still_patches(self, merge: bool | None) -> None:
+        """Turn the approximation of `token_merging` on or off. None leaves it to a trial."""
+        self.merges_still = merge
+        if merge is not False:
+            self.set_attn_implementation(token_merging.ATTENTION)
 
     def forward(self, pixel_values: Tensor) -> EncoderOutput:  # type: ignore[override]
         """An embedding is the mean over the picture of one tubelet, usually two frames."""
+        # A clip in which most patches move would pass for lack of anything to merge.
+        if self.merges_still is None and self._moving(pixel_values[0]).float().mean() < 0.5:
+            exact, merged = (self._read(pixel_values[:1], merge) for merge in (False, True))
+            error = (merged.logits - exact.logits).square().mean().sqrt()
+            self.merges_still = bool(error <= MERGING_ERROR * exact.logits.std())
+            if len(pixel_values) == 1:
+                return merged if self.merges_still else exact
+        return self._read(pixel_values, bool(self.merges_still))
+
+    def _read(self, pixel_values: Tensor, merge: bool) -> EncoderOutput:
         # The backbone may be in half precision. The head never is, so scores keep their digits.
         pixel_values = pixel_values.to(self.videomae.dtype)
-        if self.skips_still:
-            tokens = torch.stack([self._read_what_moves(clip) for clip in pixel_values])
+        if merge:
+            tokens = torch.stack([self._read_merged(clip) for clip in pixel_values])
         else:
             tokens = self.videomae(pixel_values).last_hidden_state
         steps = self.config.num_frames // self.config.tubelet_size
@@ -46,16 +63,14 @@ class VideoMAEForVideoClassification(transformers.VideoMAEForVideoClassification
             pixel_values = pixel_values.unfold(axis, size, size)
         return pixel_values.movedim(2, 4).flatten(4).flatten(2, 3)
 
-    def _read_what_moves(self, clip: Tensor) -> Tensor:
-        """All of a clip's tokens. A patch that has not moved repeats its place's last token."""
-        (patches,) = self.patches(clip[None])
-        read, last = torch.ones_like(patches[..., 0], dtype=torch.bool), patches[0]
-        for step in range(1, len(patches)):
-            read[step] = (patches[step] - last).abs().mean(dim=1) > STILL
-            last = torch.where(read[step, :, None], patches[step], last)
-        (tokens,) = self.videomae(clip[None], ~read.view(1, -1)).last_hidden_state
-        numbers = read.flatten().cumsum(dim=0).view_as(read) - 1
-        return tokens[(numbers * read).cummax(dim=0).values.flatten()]
+    def _moving(self, clip: Tensor) -> Tensor:
+        return token_merging.moving_patches(self.patches(clip[None].float())[0])
+
+    def _read_merged(self, clip: Tensor) -> Tensor:
+        backbone = self.videomae
+        (tokens,) = backbone.embeddings(clip[None], None)
+        tokens = token_merging.run_merged(list(backbone.encoder.layer), tokens, self._moving(clip))
+        return tokens if backbone.layernorm is None else backbone.layernorm(tokens)
 
 
 def read_stock_processor(config: Any, folder: Path | None = None) -> PictureProcessor:

@@ -28,6 +28,10 @@ class Processor(ABC):
     def __call__(self, clip: Clip) -> Inputs:
         """The model's arguments for one clip. Their shapes are the same for every clip."""
 
+    def readings(self, clip: Clip) -> Inputs:
+        """A batch of several ways to read one clip, whose answers are averaged."""
+        return self.stack([self(clip)])
+
     @property
     @abstractmethod
     def needs_pictures(self) -> bool: ...
