@@ -26,8 +26,8 @@ MAX_SIGNS, MAX_EXAMPLES, MAX_NAME_LENGTH = 100, 3, 40
 MAX_EXAMPLE_FRAMES = 64
 
 # A taught sign competes with the built-in words as one more row of the cosine classifier. The
-# handicap, chosen on validation clips, keeps it from taking words that merely resemble it.
-HANDICAP = 0.03
+# mean of a few clips lies further from a new one than a trained row does, which this makes up for.
+HEAD_START = 0.06  # chosen on validation clips
 USUAL_LOGIT_SCALE = 16.0
 
 
@@ -125,12 +125,13 @@ class Prototypes:
     def __init__(self, signs: TaughtSigns, encoder: Encoder) -> None:
         self.names = list(signs.examples)
         self._scale = encoder.config.get("logit_scale", USUAL_LOGIT_SCALE)
+        self._scale /= encoder.config.get("score_temperature", 1.0)
         each = (encoder([Clip(None, one) for one in group]) for group in signs.examples.values())
         self._directions = _unit(np.array([_meaning(group).mean(axis=0) for group in each]))
 
     def logits(self, encoding: Encoding) -> np.ndarray:
         """clips × taught signs, on the scale of the encoding's own logits."""
-        return (_meaning(encoding) @ self._directions.T - HANDICAP) * self._scale
+        return (_meaning(encoding) @ self._directions.T + HEAD_START) * self._scale
 
 
 def _meaning(encoding: Encoding) -> np.ndarray:

@@ -12,7 +12,7 @@ from signscribe.clip import Clip
 from signscribe.encoder import Encoder
 from signscribe.errors import ModelError
 from signscribe.landmarks import Landmarks
-from signscribe.models.landmark_features import right_lead
+from signscribe.models.landmark_features import hand_features, right_lead
 from signscribe.models.landmarks import LandmarkConfig, LandmarkModel
 from signscribe.processors import LandmarkProcessor
 from signscribe.span import signing_span
@@ -31,7 +31,7 @@ def points_of(landmarks):
 @pytest.fixture
 def checkpoint(tmp_path):
     torch.manual_seed(0)
-    shape = {"members": 2, "dominant_hand": True, "fine_motion": True}
+    shape = {"members": 2, "dominant_hand": True, "fine_motion": True, "feature_dropout": 0.2}
     config = LandmarkConfig(32, "ca", id2label={0: "a", 1: "b", 2: "c"}, **shape)
     model = LandmarkModel(config).eval()
     model.save_pretrained(tmp_path)
@@ -101,6 +101,25 @@ def test_members_learn_apart(checkpoint):
     assert first.any()
     assert not second.any()
     assert not model.words.weight.grad[:, 32:].any()
+
+
+def test_a_kind_of_feature_is_withheld_from_a_whole_clip():
+    torch.manual_seed(0)
+    points = points_of(signer()).repeat(400, 1, 1, 1)
+    whole, thinned = (hand_features(points, True, share)[..., :60] for share in (0, 0.25))
+    kept = thinned.flatten(1).any(dim=1)
+    assert 0.68 < kept.float().mean() < 0.82
+    torch.testing.assert_close(thinned[kept], whole[kept] / 0.75)
+
+
+def test_a_close_reading_averages_several_stretches_of_the_sign(checkpoint):
+    encoder, clip = Encoder.from_pretrained(checkpoint[1]), Clip(None, signer())
+    readings = LandmarkProcessor(12, 0.08).readings(clip)["points"]
+    assert len(np.unique(readings, axis=0)) == 5
+    for reading, trim in zip(readings, (0.08, 0, 0.16), strict=False):
+        np.testing.assert_allclose(reading, LandmarkProcessor(12, trim)(clip)["points"], atol=1e-6)
+    each = encoder.network(PROCESSOR.readings(clip)).logits
+    np.testing.assert_allclose(encoder.closely(clip).logits, [each.mean(axis=0)])
 
 
 def test_a_saved_model_gives_the_same_answers(checkpoint):

@@ -56,6 +56,8 @@ class LandmarkOptions(TrainingOptions):
     fine_motion: bool = option(True, "add features for small differences of place and path")
     dropout: float = 0.1
     drop_path: float = 0.1
+    feature_dropout: float = option(0.0, "the share of clips that lose each kind of hand feature")
+    logit_scale: float = option(16.0, "what a clip's cosine with a word is multiplied by")
     label_smoothing_factor: float = 0.1
     augmentation: float = option(1.0, "the strength of the random changes")
     one_handed: float = option(0.2, "the share of clips that lose their weaker hand")
@@ -69,9 +71,9 @@ class LandmarkOptions(TrainingOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.check(("dropout", "drop_path", "label_smoothing_factor", "one_handed"), 0, 1)
-        self.check(("non_signs",), 0, 1)
+        self.check(("non_signs", "feature_dropout"), 0, 1)
         self.check(("trim",), 0, 0.4)
-        self.check(("members",), 1)
+        self.check(("members", "logit_scale"), 1)
         self.check(("augmentation", "mixup_alpha"), 0)
         self.check(("steps", "hidden_size"), 2)
         self.layers = self.layers.lower()
@@ -118,10 +120,9 @@ class LandmarkRecipe(WordRecipe):
 
     def _first_model(self) -> LandmarkModel:
         options = self.options
-        settings: dict[str, Any] = {
-            "dropout": options.dropout,
-            "drop_path": options.drop_path,
-        } | self.label_settings
+        free = ("dropout", "drop_path", "feature_dropout", "logit_scale")
+        settings: dict[str, Any] = {name: getattr(options, name) for name in free}
+        settings |= self.label_settings
         if not options.model_name_or_path:
             shape = ("members", "hidden_size", "layers", "dominant_hand", "fine_motion")
             settings |= {name: getattr(options, name) for name in shape}
@@ -130,13 +131,12 @@ class LandmarkRecipe(WordRecipe):
         if not isinstance(start, LandmarkModel):
             raise ModelError(f"{options.model_name_or_path} is not a landmark model")
         model = LandmarkModel(LandmarkConfig.from_dict(start.config.to_dict() | settings))
-        weights = start.state_dict()
+        model.members.load_state_dict(start.members.state_dict())
         start_labels = start.config.id2label or {}
         # Words that both know keep their vectors.
-        known = {word: start.words.weight[int(row)] for row, word in start_labels.items()}
+        known = {word: start.words.weight.data[int(row)] for row, word in start_labels.items()}
         fresh = zip(self.labels, model.words.weight.detach(), strict=True)
-        weights["words.weight"] = torch.stack([known.get(word, vector) for word, vector in fresh])
-        model.load_state_dict(weights)
+        model.words.weight.data = torch.stack([known.get(word, vector) for word, vector in fresh])
         return model
 
     def batch(self, rows: np.ndarray) -> Batch:

@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
+from torch.nn.functional import dropout, pad
 
 from signscribe import landmarks as parts
 
@@ -27,8 +27,11 @@ def right_lead(points: Tensor) -> Tensor:
     return (right - left) / (right + left + 1e-3)
 
 
-def hand_features(points: Tensor, fine: bool) -> Tensor:
-    """Of the right hand. The left hand's are those of the mirror image."""
+def hand_features(points: Tensor, fine: bool, withheld: float = 0.0) -> Tensor:
+    """Of the right hand. The left hand's are those of the mirror image.
+
+    Each kind of feature is `withheld` from that share of the clips, so that none is relied on.
+    """
     if fine:
         points = points * points.new_tensor([1, 1, DEPTH_GAIN, 1])
     hand, seen = _raised_hand(points, parts.RIGHT_HAND)
@@ -48,21 +51,23 @@ def hand_features(points: Tensor, fine: bool) -> Tensor:
     key = hand[:, :, KEY_JOINTS, :2]
     from_mouth = key - _mouth(points)
     between_hands = (key[:, :, :, None] - other[:, :, None, [9, 8], :2])[:, :, 1:4]
-    still = [joints, bones * 0.7, shape, normal, from_mouth * 2, key[:, :, 1] * 2]
-    return torch.cat(
-        [
-            torch.cat([feature.flatten(2) for feature in still], dim=-1) * seen,
-            torch.tanh(between_hands.flatten(2) * 3) * seen * other_seen,
-            _speed(joints.flatten(2), seen) * 2,
-            _speed(key.flatten(2), seen) * 6,
-            seen,
-            *([_fine_motion(hand[:, :, [0, 8, 9], :2], _mouth(points), seen)] if fine else []),
-        ],
-        dim=-1,
-    )
+    place = torch.cat([from_mouth.flatten(2), key[:, :, 1]], dim=-1) * 2
+
+    def kind(feature: Tensor) -> Tensor:
+        kept = dropout(torch.ones_like(seen[:, :1]), withheld) if withheld else 1
+        return feature.flatten(2) * (seen * kept)
+
+    kinds = [
+        *(joints, bones * 0.7, shape, normal, place),
+        torch.tanh(between_hands.flatten(2) * 3) * other_seen,
+        _speed(joints.flatten(2), seen) * 2,
+        _speed(key.flatten(2), seen) * 6,
+    ]
+    finer = _fine_motion(hand[:, :, [0, 8, 9], :2], _mouth(points), seen) if fine else []
+    return torch.cat([*map(kind, kinds), seen, *map(kind, finer)], dim=-1)
 
 
-def _fine_motion(joints: Tensor, mouth: Tensor, seen: Tensor) -> Tensor:
+def _fine_motion(joints: Tensor, mouth: Tensor, seen: Tensor) -> list[Tensor]:
     """Small differences of place and path, which raising and lowering the hand would drown."""
     phases = ((joints[:, :, 1:] - mouth)[..., None] * joints.new_tensor(PLACE_WAVES)).flatten(2)
     path = joints.flatten(2)
@@ -71,7 +76,7 @@ def _fine_motion(joints: Tensor, mouth: Tensor, seen: Tensor) -> Tensor:
     before = pad(heading[:, :-1], [0, 0, 1, 0])
     turn = heading[..., 0::2] * before[..., 1::2] - heading[..., 1::2] * before[..., 0::2]
     place = [phases.sin(), phases.cos(), torch.tanh((path - usual) * 5)]
-    return torch.cat([*place, heading, _speed(heading, seen), turn], dim=-1) * seen
+    return [torch.cat(place, dim=-1), torch.cat([heading, _speed(heading, seen), turn], dim=-1)]
 
 
 def body_features(points: Tensor) -> Tensor:

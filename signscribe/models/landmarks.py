@@ -30,12 +30,14 @@ class LandmarkConfig(PreTrainedConfig):
         members: int = 1,
         dominant_hand: bool = False,
         fine_motion: bool = False,
+        feature_dropout: float = 0.0,
         **kwargs: Any,
     ) -> None:
         self.hidden_size, self.layers = hidden_size, layers
         self.dropout, self.drop_path, self.logit_scale = dropout, drop_path, logit_scale
         self.score_temperature = score_temperature
         self.members, self.dominant_hand, self.fine_motion = members, dominant_hand, fine_motion
+        self.feature_dropout = feature_dropout
         super().__init__(**kwargs)
 
 
@@ -114,8 +116,13 @@ class Member(nn.Module):
         self.center = StepNorm(width)
 
     def forward(self, hands: Tensor, body: Tensor, face: Tensor, mixup: float) -> Tensor:
-        """`hands` holds all right hands, then all left ones."""
+        """`hands` holds all right hands, then all left ones.
+
+        Outside training, the clips' mirror images follow them in `body` and `face`.
+        """
         right, left = self.hand(hands).unflatten(0, (2, -1))
+        if not self.training:
+            right, left = torch.cat([right, left]), torch.cat([left, right])
         steps = self.join(torch.cat([right, left, self.body(body), self.face(face)], dim=-1))
         steps = self.blocks(steps.lerp(steps.roll(1, 0), mixup) if mixup else steps)
         # Lifting and lowering the hands says little, so each step is weighted.
@@ -161,9 +168,16 @@ class LandmarkModel(PreTrainedModel):
         mirrored = features.mirror(points)
         if self.training:
             as_seen = torch.rand_like(right_handed) < right_handed
-            embeddings = self._embed(torch.where(as_seen[..., None], points, mirrored), mixup)
-        else:
-            as_seen, flipped = self._embed(torch.cat([points, mirrored])).unflatten(0, (2, -1))
+            points = torch.where(as_seen[..., None], points, mirrored)
+            mirrored = features.mirror(points)
+        both = torch.cat([points, mirrored])
+        withheld = self.config.feature_dropout * self.training
+        hands = features.hand_features(both, self.config.fine_motion, withheld)
+        views = points if self.training else both
+        body, face = features.body_features(views), features.face_features(views)
+        embeddings = torch.cat([each(hands, body, face, mixup) for each in self.members], dim=-1)
+        if not self.training:
+            as_seen, flipped = embeddings.unflatten(0, (2, -1))
             embeddings = as_seen * right_handed + flipped * (1 - right_handed)
         meanings = self._directions(self.dropout(embeddings.mean(dim=1)))
         words = self._directions(self.words.weight)
@@ -173,12 +187,6 @@ class LandmarkModel(PreTrainedModel):
             logits = meanings.flatten(1) @ words.flatten(1).T
             logits = logits / (self.config.members * self.config.score_temperature)
         return EncoderOutput(embeddings=embeddings, logits=logits * self.config.logit_scale)
-
-    def _embed(self, points: Tensor, mixup: float = 0.0) -> Tensor:
-        both_sides = torch.cat([points, features.mirror(points)])
-        hands = features.hand_features(both_sides, self.config.fine_motion)
-        body, face = features.body_features(points), features.face_features(points)
-        return torch.cat([member(hands, body, face, mixup) for member in self.members], dim=-1)
 
     def _directions(self, vectors: Tensor) -> Tensor:
         """Each member's part of each vector, at length 1."""

@@ -32,8 +32,8 @@ class VideoMAEForVideoClassification(transformers.VideoMAEForVideoClassification
         # A clip in which most patches move would pass for lack of anything to merge.
         if self.merges_still is None and self._moving(pixel_values[0]).float().mean() < 0.5:
             exact, merged = (self._read(pixel_values[:1], merge) for merge in (False, True))
-            error = (merged.logits - exact.logits).square().mean().sqrt()
-            self.merges_still = bool(error <= MERGING_ERROR * exact.logits.std())
+            error = (merged["logits"] - exact["logits"]).square().mean().sqrt()
+            self.merges_still = bool(error <= MERGING_ERROR * exact["logits"].std())
             if len(pixel_values) == 1:
                 return merged if self.merges_still else exact
         return self._read(pixel_values, bool(self.merges_still))

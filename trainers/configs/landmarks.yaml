@@ -1,4 +1,4 @@
-# The model that ships. docs/training.md has the commands around it.
+# The shipped model's first run. docs/training.md has the commands around it.
 members: 3
 num_train_epochs: 80
 learning_rate: 5e-3
