@@ -76,7 +76,7 @@ class Encoder:
         return Encoding(*(values.mean(axis=0, keepdims=True) for values in each))
 
     def _run(self, inputs: Inputs) -> Encoding:
-        encoding = self.network(inputs)
+        encoding = Encoding(*self.network(inputs))
         if encoding.logits.shape[1] != len(self.config["id2label"]):
             raise ModelError(f"{self.folder} is damaged: its words do not fit its weights")
         return encoding

@@ -35,7 +35,7 @@ LEAD_IN = 0.24  # kept of the movement into a sign
 MIN_ENDING = 0.2  # the network's chance of an ending at which a cut is tried
 ENDING_WEIGHT = 3.0  # of that chance's logarithm, against the logarithms of the words' scores
 CUT_BONUS = 2.5
-FIRST_CUT_BONUS = 0.5  # lower, since hands that have just come up mostly make one sign
+FIRST_CUT_BONUS = 1.0  # lower, since hands that have just come up mostly make one sign
 REST_BONUS = 8.0  # more, for each second with no hand up
 
 # Pieces of landmarks → each one's likeliest word and its score.
