@@ -54,6 +54,17 @@ def test_one_core_and_two_give_the_same_landmarks(recognizer, wlasl_clips):
     np.testing.assert_array_equal(one.points, two.points)
 
 
+@pytest.mark.parametrize(("word", "width"), [("book", 256), ("drink", 251)])
+def test_a_mirrored_video_gives_the_mirrored_landmarks(recognizer, wlasl_clips, word, width):
+    frames = list(read_frames(wlasl_clips(word)[0], max_fps=15))
+    frames = [Frame(time, image[:, :width].copy()) for time, image in frames]
+    frames.insert(0, Frame(-0.1, np.zeros_like(frames[0].image)))  # the same in a mirror
+    plain = track(frames, recognizer.networks)
+    mirrored = track([Frame(t, cv2.flip(image, 1)) for t, image in frames], recognizer.networks)
+    assert plain.hands_raised.sum() > 5
+    np.testing.assert_allclose(mirrored.points, plain.mirrored(width / 256).points, atol=1e-5)
+
+
 @pytest.mark.parametrize("signer_first", [True, False])
 def test_the_signer_is_followed_beside_a_bystander(recognizer, wlasl_clips, signer_first):
     bystander = next(read_frames(wlasl_clips("drink")[0])).image

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+import cv2
 import numpy as np
 
 from signscribe import landmarks
@@ -18,6 +19,7 @@ from signscribe.tracking.body import (
 )
 from signscribe.tracking.geometry import Crop
 from signscribe.tracking.networks import Hand, Networks
+from signscribe.tracking.orientation import flipped_back, is_brighter_on_the_left
 from signscribe.tracking.shots import CutDetector
 from signscribe.tracking.stillness import Snapshot
 from signscribe.video import TIME_TOLERANCE, Frame
@@ -42,20 +44,27 @@ class Tracker:
         self._networks = networks
         self._now = -math.inf
         self._last: dict[str, float] = {}
-        self._crowded = False
+        self._crowded = self._flipped = False
         self._is_cut = CutDetector()
         self._follow(None)
 
     def __call__(self, frame: Frame) -> np.ndarray:
         """The frame's POINT_COUNT × 3 points, in units of the picture's height."""
         self._now, image = frame
-        if self._is_cut(image):
+        is_cut = self._is_cut(image)
+        if self._body is None:
+            self._flipped = is_brighter_on_the_left(image)
+        if self._flipped:
+            image = cv2.flip(image, 1)
+        if is_cut:
             self._lose_signer()  # for this one frame, which tells the segmenter of the cut
         else:
             self._choose_signer(image)
         if self._body:
             self._update(image, self._body)
-        return self._points() / np.float32(image.shape[0])
+        height, width = image.shape[:2]
+        points = flipped_back(self._points(), width) if self._flipped else self._points()
+        return points / np.float32(height)
 
     def _follow(self, body: Body | None) -> None:
         self._body = body
