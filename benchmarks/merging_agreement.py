@@ -16,6 +16,7 @@ from transformers import VideoMAEConfig
 from signscribe.clip import Clip
 from signscribe.hub import resolve
 from signscribe.models.loading import load_encoder
+from signscribe.models.output import relative_error
 from signscribe.models.videomae import VideoMAEForVideoClassification
 from signscribe.processors import PictureProcessor
 from signscribe.tracking import TRACKING_FPS, Networks, track
@@ -47,10 +48,9 @@ def stand_in() -> tuple[VideoMAEForVideoClassification, PictureProcessor]:
 def agreement(ours: torch.Tensor, exact: torch.Tensor) -> str:
     """Of two clips × words tables of logits."""
     same = int((ours.argmax(dim=1) == exact.argmax(dim=1)).sum())
-    error = (ours - exact).pow(2).mean().sqrt() / exact.std()
     return (
         f"the same first word on {same} of {len(exact)} clips; "
-        f"logits differ by {error:.1%} of their spread"
+        f"logits differ by {relative_error(ours, exact):.1%} of their spread"
     )
 
 

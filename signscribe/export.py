@@ -17,6 +17,7 @@ from signscribe.errors import ModelError
 from signscribe.exported import GRAPH_FILE, Graph
 from signscribe.landmarks import POINT_COUNT, SHOULDERS, Landmarks
 from signscribe.models.loading import load_encoder
+from signscribe.models.output import relative_error
 from signscribe.video import Frame
 
 # The most that an output may differ from PyTorch's, as a share of its spread.
@@ -73,12 +74,12 @@ def write_graph(
 def check_graph(
     model: torch.nn.Module, inputs: Mapping[str, np.ndarray], path: Path, int8: bool
 ) -> float:
-    """The worst output's root mean square difference from PyTorch, as a share of its spread."""
+    """The `relative_error` of the output that is furthest from PyTorch's."""
     with torch.inference_mode():
         result = model(**_tensors(inputs))
     expected = result.values() if isinstance(result, dict) else result
     error = max(
-        float(np.sqrt(np.mean((ours - theirs.numpy()) ** 2)) / (theirs.std() + 1e-12))
+        relative_error(torch.from_numpy(ours), theirs)
         for ours, theirs in zip(Graph(path)(inputs), expected, strict=True)
     )
     kind = "int8" if int8 else "fp32"

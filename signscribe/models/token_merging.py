@@ -36,15 +36,11 @@ def moving_patches(patches: Tensor) -> Tensor:
 def run_merged(layers: Sequence[torch.nn.Module], tokens: Tensor, moving: Tensor) -> Tensor:
     """One clip's tokens after all `layers`. Those that were merged come out equal."""
     # Shuffled, so that a token's likes lie in both halves that `_merge` compares.
-    order = torch.randperm(len(tokens), generator=torch.Generator().manual_seed(0)).to(
-        moving.device
-    )
+    order = torch.randperm(len(tokens), generator=torch.Generator().manual_seed(0))
+    order = order.to(moving.device)
     order = order[moving[order].argsort(stable=True)]
-    tokens, homes, sizes = (
-        tokens[order],
-        order.argsort(),
-        torch.ones_like(moving, dtype=torch.float),
-    )
+    tokens, homes = tokens[order], order.argsort()
+    sizes = torch.ones_like(moving, dtype=torch.float)
     whole = int(moving.sum())
     still = len(tokens) - whole
     for depth, layer in enumerate(layers):

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from signscribe.errors import ModelError
 from signscribe.models import token_merging
-from signscribe.models.output import EncoderOutput
+from signscribe.models.output import EncoderOutput, relative_error
 from signscribe.processors.pictures import PictureProcessor
 
 STOCK_PROCESSOR_FILES = "*processor_config.json"
@@ -32,8 +32,7 @@ class VideoMAEForVideoClassification(transformers.VideoMAEForVideoClassification
         # A clip in which most patches move would pass for lack of anything to merge.
         if self.merges_still is None and self._moving(pixel_values[0]).float().mean() < 0.5:
             exact, merged = (self._read(pixel_values[:1], merge) for merge in (False, True))
-            error = (merged["logits"] - exact["logits"]).square().mean().sqrt()
-            self.merges_still = bool(error <= MERGING_ERROR * exact["logits"].std())
+            self.merges_still = relative_error(merged["logits"], exact["logits"]) <= MERGING_ERROR
             if len(pixel_values) == 1:
                 return merged if self.merges_still else exact
         return self._read(pixel_values, bool(self.merges_still))
