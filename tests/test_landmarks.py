@@ -18,7 +18,15 @@ from signscribe.processors import LandmarkProcessor
 from signscribe.span import signing_span
 from tests.conftest import ROOT
 from tests.made_up import signer
-from trainers.landmark_augmentation import add_idle_hand, augment, right_handed, without_left_arm
+from trainers.landmark_augmentation import (
+    add_idle_hand,
+    augment,
+    bend_fingers,
+    right_handed,
+    rotations,
+    vary_path,
+    without_left_arm,
+)
 from trainers.non_signs import non_signs
 
 PROCESSOR = LandmarkProcessor()
@@ -28,11 +36,12 @@ def points_of(landmarks):
     return torch.from_numpy(PROCESSOR(Clip(None, landmarks))["points"])[None]
 
 
-@pytest.fixture
-def checkpoint(tmp_path):
+@pytest.fixture(params=[0, 48], ids=["own words", "shared words"])
+def checkpoint(tmp_path, request):
     torch.manual_seed(0)
     shape = {"members": 2, "dominant_hand": True, "fine_motion": True, "feature_dropout": 0.2}
     config = LandmarkConfig(32, "ca", id2label={0: "a", 1: "b", 2: "c"}, **shape)
+    config.embedding_size = request.param
     model = LandmarkModel(config).eval()
     model.save_pretrained(tmp_path)
     PROCESSOR.save_pretrained(tmp_path)
@@ -100,7 +109,7 @@ def test_members_learn_apart(checkpoint):
     first, second = (member.join[0].weight.grad for member in model.members)
     assert first.any()
     assert not second.any()
-    assert not model.words.weight.grad[:, 32:].any()
+    assert model.words.weight.grad[:, 32:].any() == bool(model.config.embedding_size)
 
 
 def test_a_kind_of_feature_is_withheld_from_a_whole_clip():
@@ -127,7 +136,7 @@ def test_a_saved_model_gives_the_same_answers(checkpoint):
     encoder = Encoder.from_pretrained(folder)
     encoding, expected = encoder([Clip(None, signer())]), model(points_of(signer()))
     assert encoder.labels == ["a", "b", "c"]
-    assert encoding.embeddings.shape == (1, 16, 2 * 32)
+    assert encoding.embeddings.shape == (1, 16, model.config.embedding_size or 2 * 32)
     np.testing.assert_allclose(encoding.logits, expected.logits.detach(), atol=1e-5)
 
 
@@ -179,9 +188,29 @@ def test_augmentation_invents_no_second_hand_that_moves(seed):
     points = augment(points_of(signer()).repeat(8, 1, 1, 1), 8, 1.0, 0.5)
     assert points.isfinite().all()
     assert (points[points[..., 3] == 0] == 0).all()
-    for wrist in points[:, :, parts.LEFT_HAND.start]:
-        places = wrist[wrist[:, 3] > 0, :2]
+    for palm in points[:, :, parts.LEFT_HAND.start + 9]:  # about which a hand may turn
+        places = palm[palm[:, 3] > 0, :2]
         assert ((places - places[:1]).abs() < 0.06).all()
+
+
+@given(st.integers(0, 999))
+def test_another_path_keeps_the_handshape_and_bent_fingers_keep_the_palm(seed):
+    torch.manual_seed(seed)
+    before = points_of(signer(seed, before=0, after=0))
+    vary_path(moved := before.clone(), 1.0)
+    shifts = (moved - before)[0, :, parts.RIGHT_HAND]
+    assert shifts.abs().max() > 1e-3
+    torch.testing.assert_close(shifts, shifts[:, :1].expand_as(shifts))
+
+    bend_fingers(bent := before.clone(), 1.0)
+    changed = ((bent - before)[0, :, parts.RIGHT_HAND].abs() > 1e-6).any(dim=2).any(dim=0)
+    assert (~changed).nonzero().ravel().tolist() == [0, 1, 5, 9, 13, 17]
+
+
+def test_a_rotation_turns_by_its_vectors_length():
+    still, quarter = rotations(torch.tensor([[0, 0, 0], [0, 0, torch.pi / 2]]))
+    torch.testing.assert_close(still, torch.eye(3))
+    torch.testing.assert_close(quarter, torch.tensor([[0.0, 1, 0], [-1, 0, 0], [0, 0, 1]]))
 
 
 def test_an_idle_hand_is_added_only_where_the_left_is_down():

@@ -29,6 +29,7 @@ from trainers.words import WordRecipe, open_words
 
 STORED_STEPS = 48  # of each training clip, for the time warp to choose from
 ALIKE_COSINE = 0.5
+SHAPE = ("members", "hidden_size", "embedding_size", "layers", "dominant_hand", "fine_motion")
 TEMPERATURES = np.geomspace(0.4, 2.5, 41)
 
 
@@ -51,6 +52,7 @@ class LandmarkOptions(TrainingOptions):
     trim: float = option(0.08, "the share of a sign that is left out at each end")
     members: int = option(1, "how many networks learn apart and answer together")
     hidden_size: int = option(192, "of each member")
+    embedding_size: int = option(576, "that the members share; 0: hidden_size for each")
     layers: str = option("cccccc", "a letter a layer: c for convolution, a for attention")
     dominant_hand: bool = option(True, "read every signer as if right-handed")
     fine_motion: bool = option(True, "add features for small differences of place and path")
@@ -74,7 +76,7 @@ class LandmarkOptions(TrainingOptions):
         self.check(("non_signs", "feature_dropout"), 0, 1)
         self.check(("trim",), 0, 0.4)
         self.check(("members", "logit_scale"), 1)
-        self.check(("augmentation", "mixup_alpha"), 0)
+        self.check(("augmentation", "mixup_alpha", "embedding_size"), 0)
         self.check(("steps", "hidden_size"), 2)
         self.layers = self.layers.lower()
         if set(self.layers) - {"c", "a"}:
@@ -124,8 +126,7 @@ class LandmarkRecipe(WordRecipe):
         settings: dict[str, Any] = {name: getattr(options, name) for name in free}
         settings |= self.label_settings
         if not options.model_name_or_path:
-            shape = ("members", "hidden_size", "layers", "dominant_hand", "fine_motion")
-            settings |= {name: getattr(options, name) for name in shape}
+            settings |= {name: getattr(options, name) for name in SHAPE}
             return LandmarkModel(LandmarkConfig(**settings))
         start, _ = load_encoder(resolve(options.model_name_or_path))
         if not isinstance(start, LandmarkModel):

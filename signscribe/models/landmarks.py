@@ -28,6 +28,7 @@ class LandmarkConfig(PreTrainedConfig):
         logit_scale: float = 16.0,
         score_temperature: float = 1.0,  # fitted on validation, so that scores are chances
         members: int = 1,
+        embedding_size: int = 0,  # that all members share; 0: each has `hidden_size` of its own
         dominant_hand: bool = False,
         fine_motion: bool = False,
         feature_dropout: float = 0.0,
@@ -37,7 +38,7 @@ class LandmarkConfig(PreTrainedConfig):
         self.dropout, self.drop_path, self.logit_scale = dropout, drop_path, logit_scale
         self.score_temperature = score_temperature
         self.members, self.dominant_hand, self.fine_motion = members, dominant_hand, fine_motion
-        self.feature_dropout = feature_dropout
+        self.embedding_size, self.feature_dropout = embedding_size, feature_dropout
         super().__init__(**kwargs)
 
 
@@ -47,14 +48,15 @@ class Convolution(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.expand = nn.Linear(width, 2 * width)
-        self.kernel = nn.Conv2d(width, width, (1, self.KERNEL), padding="same", groups=width)
+        self.kernel = nn.Conv2d(width, width, (1, self.KERNEL), groups=width)
         self.project = nn.Linear(width, width)
 
     def forward(self, steps: Tensor) -> Tensor:
-        gated = functional.glu(self.expand(steps))
-        # As a channels-last picture one row high, which needs no copy and is fast on a CPU.
-        mixed = self.kernel(gated[:, None].permute(0, 3, 1, 2)).permute(0, 2, 3, 1)[:, 0]
-        return self.project(functional.silu(mixed))
+        # A channels-last picture needs no copy, and as one column it trains fastest on a CPU.
+        column = functional.glu(self.expand(steps))[:, :, None].permute(0, 3, 1, 2)
+        weight, bias = self.kernel.weight.mT, self.kernel.bias
+        mixed = functional.conv2d(column, weight, bias, padding="same", groups=len(weight))
+        return self.project(functional.silu(mixed.permute(0, 2, 3, 1)[:, :, 0]))
 
 
 class Attention(nn.Module):
@@ -103,7 +105,7 @@ class Member(nn.Module):
 
     def __init__(self, config: LandmarkConfig) -> None:
         super().__init__()
-        width = config.hidden_size
+        width, outputs = config.hidden_size, config.embedding_size or config.hidden_size
         hand_features = features.HAND_FEATURES + features.FINE_FEATURES * config.fine_motion
         self.hand = _stream(hand_features, width, width)
         self.body = _stream(features.BODY_FEATURES, 32, 32)
@@ -111,9 +113,9 @@ class Member(nn.Module):
         self.join = nn.Sequential(nn.Linear(2 * width + 64, width), StepNorm(width))
         kinds = {"c": Convolution, "a": Attention}
         self.blocks = nn.Sequential(*(Block(kinds[k](width), config) for k in config.layers))
-        self.head = nn.Sequential(nn.LayerNorm(width), _stream(width, 2 * width, width))
+        self.head = nn.Sequential(nn.LayerNorm(width), _stream(width, 2 * width, outputs))
         self.focus = nn.Linear(width, 1)
-        self.center = StepNorm(width)
+        self.center = StepNorm(outputs)
 
     def forward(self, hands: Tensor, body: Tensor, face: Tensor, mixup: float) -> Tensor:
         """`hands` holds all right hands, then all left ones.
@@ -130,8 +132,9 @@ class Member(nn.Module):
 
 
 class LandmarkModel(PreTrainedModel):
-    """Members that learn apart and answer together. An embedding is theirs, end to end.
+    """Members that learn apart and answer together.
 
+    Their embeddings are averaged where they share the word vectors, and else joined end to end.
     A clip and its mirror image are blended by which is right-handed, so handedness cannot matter.
     """
 
@@ -142,7 +145,7 @@ class LandmarkModel(PreTrainedModel):
         super().__init__(config)
         self.members = nn.ModuleList(Member(config) for _ in range(config.members))
         self.dropout = nn.Dropout(config.dropout)
-        width = config.members * config.hidden_size
+        width = config.embedding_size or config.members * config.hidden_size
         self.words = nn.Linear(width, len(config.id2label or ()), bias=False)
         self.post_init()
 
@@ -161,7 +164,7 @@ class LandmarkModel(PreTrainedModel):
         """`points` as `LandmarkProcessor` gives them. Logits are read from the mean embedding.
 
         In training, `mixup` is the share of the previous clip that is blended into each, and the
-        logits are members × clips × words.
+        only output is logits, members × clips × words.
         """
         sharpness = LEAD_SHARPNESS * self.config.dominant_hand
         right_handed = (features.right_lead(points) * sharpness).sigmoid()[:, None, None]
@@ -175,19 +178,20 @@ class LandmarkModel(PreTrainedModel):
         hands = features.hand_features(both, self.config.fine_motion, withheld)
         views = points if self.training else both
         body, face = features.body_features(views), features.face_features(views)
-        embeddings = torch.cat([each(hands, body, face, mixup) for each in self.members], dim=-1)
-        if not self.training:
-            as_seen, flipped = embeddings.unflatten(0, (2, -1))
-            embeddings = as_seen * right_handed + flipped * (1 - right_handed)
-        meanings = self._directions(self.dropout(embeddings.mean(dim=1)))
+        each = [member(hands, body, face, mixup) for member in self.members]
         words = self._directions(self.words.weight)
         if self.training:
-            logits = torch.einsum("cmw,vmw->mcv", meanings, words)
-        else:
-            logits = meanings.flatten(1) @ words.flatten(1).T
-            logits = logits / (self.config.members * self.config.score_temperature)
-        return EncoderOutput(embeddings=embeddings, logits=logits * self.config.logit_scale)
+            meanings = self.dropout(torch.stack([steps.mean(dim=1) for steps in each]))
+            cosines = functional.normalize(meanings, dim=-1) @ words.permute(1, 2, 0)
+            return EncoderOutput(logits=cosines * self.config.logit_scale)
+        joined = torch.stack(each).mean(0) if self.config.embedding_size else torch.cat(each, -1)
+        as_seen, flipped = joined.unflatten(0, (2, -1))
+        embeddings = as_seen * right_handed + flipped * (1 - right_handed)
+        cosines = self._directions(embeddings.mean(dim=1)).flatten(1) @ words.flatten(1).T
+        scale = self.config.logit_scale / (words.shape[1] * self.config.score_temperature)
+        return EncoderOutput(embeddings=embeddings, logits=cosines * scale)
 
     def _directions(self, vectors: Tensor) -> Tensor:
-        """Each member's part of each vector, at length 1."""
-        return functional.normalize(vectors.unflatten(1, (self.config.members, -1)), dim=-1)
+        """Each member's own part of each vector, or the one that they share, at length 1."""
+        count = 1 if self.config.embedding_size else self.config.members
+        return functional.normalize(vectors.unflatten(1, (count, -1)), dim=-1)
