@@ -24,6 +24,7 @@ from trainers.non_signs import non_signs
 CHANGES: dict[str, dict[str, Any]] = {
     "none": {},
     "another seed": {"seed": 1},
+    "narrow embeddings": {"embedding_size": 0},
     "no dominant hand": {"dominant_hand": False},
     "no fine motion": {"fine_motion": False},
     "no extra datasets": {"extra_datasets": None},
@@ -33,7 +34,7 @@ CHANGES: dict[str, dict[str, Any]] = {
     "no balance": {"balance": 0.0},
     "no augmentation": {"augmentation": 0.0},
     "no mixup": {"mixup_alpha": 0.0},
-    "two attention layers": {"layers": "ccacca"},
+    "two attention layers": {"layers": "ccaca"},
 }
 
 
