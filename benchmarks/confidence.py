@@ -6,13 +6,13 @@ Clips that also stand in another split are left out.
 """
 
 import argparse
-import operator
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import torch
 
+from benchmarks.footage import in_one_split
 from hub_datasets.opening import open_dataset
 from signscribe import Recognizer
 from signscribe.clip import Clip
@@ -59,10 +59,8 @@ def describe(recognizer: Recognizer, rows: list[tuple[Clip, str]], words: list[i
 
 def main(dataset: str, model: str | None, split: str) -> None:
     recognizer = Recognizer.from_pretrained(model)
-    unseen = open_dataset(dataset)[split].filter(
-        operator.not_, input_columns="duplicate_across_splits"
-    )
-    clips = Clips(unseen, recognizer.encoder.processor)
+    clips = Clips(open_dataset(dataset)[split], recognizer.encoder.processor)
+    clips = clips.select(in_one_split(clips))
     rows = list(zip(clips, clips.rows["gloss"], strict=True))
     everything = select_words(recognizer.labels, None)
     print("all words,", describe(recognizer, rows, everything))

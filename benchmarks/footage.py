@@ -43,6 +43,11 @@ def examples(
     return list(itertools.islice(found, count))
 
 
+def in_one_split(clips: Clips) -> np.ndarray:
+    """The rows whose clip stands in no other split, and so was not trained on."""
+    return np.flatnonzero(~np.array(clips.rows["duplicate_across_splits"]))
+
+
 def pictures(video: Source, start: float = 0.0, end: float = np.inf) -> list[np.ndarray]:
     return [frame.image for frame in read_frames(video, start=start, end=end + 0.5 / FPS)]
 

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 
+from benchmarks.footage import in_one_split
 from signscribe.options import run
 from signscribe.recognizer import CONFIDENT_SCORE
 from trainers.landmark_augmentation import right_handed, without_left_arm
@@ -50,7 +51,7 @@ class Scored(LandmarkRecipe):
 
     def finish(self, folder: Path) -> None:
         """In place of the report."""
-        (rows,) = np.nonzero(~np.array(self.validation_clips.rows["duplicate_across_splits"]))
+        rows = in_one_split(self.validation_clips)
         points = torch.tensor(np.array([self.validation_inputs(row)["points"] for row in rows]))
         labels = torch.from_numpy(self.validation_labels[rows])[:, None]
         torch.manual_seed(0)

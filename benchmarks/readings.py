@@ -9,6 +9,7 @@ import argparse
 
 import numpy as np
 
+from benchmarks.footage import in_one_split
 from hub_datasets.opening import open_dataset
 from signscribe.encoder import Encoder
 from signscribe.vocabulary import select_words
@@ -18,7 +19,7 @@ from trainers.clips import Clips
 def main(dataset: str, model: str, vocabulary: str | None) -> None:
     encoder = Encoder.from_pretrained(model)
     clips = Clips(open_dataset(dataset)["validation"], encoder.processor)
-    clips = clips.select(np.flatnonzero(~np.array(clips.rows["duplicate_across_splits"])))
+    clips = clips.select(in_one_split(clips))
     words = select_words(encoder.labels, vocabulary)
     names, glosses = np.array(encoder.labels)[words], np.array(clips.rows["gloss"])
     logits = np.array([encoder.network(encoder.processor.readings(clip)).logits for clip in clips])

@@ -1,11 +1,10 @@
 # The shipped model's first run. docs/training.md has the commands around it.
 members: 3
 layers: ccccc
-num_train_epochs: 200
+num_train_epochs: 120
 per_device_train_batch_size: 256
 learning_rate: 6e-3
 warmup_steps: 0.02
-mixed_precision: bf16
 dropout: 0.3
 drop_path: 0.15
 feature_dropout: 0.12

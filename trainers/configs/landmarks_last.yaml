@@ -3,7 +3,6 @@ train_on_validation: true
 num_train_epochs: 15
 per_device_train_batch_size: 256
 learning_rate: 2e-3
-mixed_precision: bf16
 dropout: 0.3
 drop_path: 0.15
 feature_dropout: 0.12
