@@ -13,7 +13,7 @@ from signscribe.clip import Clip
 from signscribe.encoder import Encoder, Encoding
 from signscribe.errors import SignscribeError
 from signscribe.landmarks import Landmarks
-from signscribe.span import signing_span
+from signscribe.span import faint_span, signing_span
 from signscribe.taught import Prototypes, TaughtSigns
 from signscribe.tracking import TRACKING_FPS, Networks, track
 from signscribe.video import Source, read_frames
@@ -93,8 +93,9 @@ class Recognizer:
         words = select_words(self.labels, vocabulary)
         # A model that reads no landmarks needs only a glance, unless the sign is too quick for it.
         if not self.encoder.processor.needs_landmarks and not self._taught:
-            glanced = self.recognize(Clip(video, self._track(video, GLANCE_FPS)), words, top_k)
-            if glanced.signs:
+            glance = self._track(video, GLANCE_FPS)
+            if signing_span(glance):
+                glanced = self.recognize(Clip(video, glance), words, top_k)
                 return replace(glanced, tracked=partial(self._track, video))
         return self.recognize(Clip(video, self._track(video)), words, top_k)
 
@@ -106,7 +107,8 @@ class Recognizer:
         if top_k < 1:
             raise SignscribeError(f"top_k must be at least 1, not {top_k}")
         landmarks = clip.tracked()
-        span = signing_span(landmarks)
+        clear = signing_span(landmarks)
+        span = clear or faint_span(landmarks)
         if span is None:
             reason = NO_SIGNING if landmarks.person_seen.any() else NOBODY_IN_VIEW
             return Recognition([], reason=reason, tracked=landmarks)
@@ -122,7 +124,8 @@ class Recognizer:
         ranked = np.argsort(-scores, kind="stable")[:top_k]
         alike = self.encoder.config.get("signed_alike", {})
         signs = [Sign(names[i], float(scores[i]), tuple(alike.get(names[i], ()))) for i in ranked]
-        return Recognition(signs, self._is_confident(signs[0], encoding), tracked=landmarks)
+        confident = clear is not None and self._is_confident(signs[0], encoding)
+        return Recognition(signs, confident, tracked=landmarks)
 
     def _is_confident(self, sign: Sign, encoding: Encoding) -> bool:
         """A short vocabulary always has a winner, even when the sign was none of its words."""

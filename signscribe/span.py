@@ -11,6 +11,10 @@ MAX_PAUSE = 0.6  # seconds; hands that are down for longer have ended the sign
 MAX_STILL = 1.5  # seconds; so have hands that are up but still for longer
 HOLD = 0.2  # seconds of stillness that are kept at each end
 
+FAINT_TRAVEL = 0.03  # shoulder widths; a hand that keeps still before a steady camera covers none
+FAINT_DEPTH = 0.5  # shoulder widths below the shoulders: small signs are made at face or chest
+FAINT_SECONDS = (0.3, 3.0)  # a hand that stays there for longer is resting
+
 
 def hand_motion(landmarks: Landmarks) -> np.ndarray:
     """frames × 2: how far each raised hand's five fastest joints move around each frame."""
@@ -36,9 +40,8 @@ def signing_span(landmarks: Landmarks) -> tuple[float, float] | None:
     """Start and end of the main stretch of moving, raised hands. None if there is none."""
     times = landmarks.times
     moving = hand_motion(landmarks).max(axis=1, initial=0) > MIN_MOTION
-    depths = np.nan_to_num(landmarks.normalized().hands[..., 1].mean(axis=2), nan=RAISED_DEPTH)
     # Height counts, so that reaching for the stop button loses to the sign.
-    weights = moving * (RAISED_DEPTH - depths.min(axis=1, initial=RAISED_DEPTH)).clip(0, 1)
+    weights = moving * (RAISED_DEPTH - _higher_hand_depth(landmarks)).clip(0, 1)
     best, span = 0.0, None
     for raised in runs(times, landmarks.hands_raised.sum(axis=1) > 0, MAX_PAUSE):
         for run in runs(times[raised], moving[raised], MAX_STILL):
@@ -48,6 +51,23 @@ def signing_span(landmarks: Landmarks) -> tuple[float, float] | None:
                 start = max(times[frames[0]] - HOLD, times[raised[0]])
                 span = float(start), float(min(times[frames[-1]] + HOLD, times[raised[-1]]))
     return span
+
+
+def faint_span(landmarks: Landmarks) -> tuple[float, float] | None:
+    """When a high hand stirs, as in a clip that is cut to a small sign such as COLOR or WHO.
+
+    A swaying person's still hand stirs as much, so this may be no sign at all.
+    """
+    high = landmarks[_higher_hand_depth(landmarks) < FAINT_DEPTH]
+    if not len(high) or _travel(high) <= FAINT_TRAVEL:
+        return None
+    start, end = float(high.times[0]), float(high.times[-1])
+    return (start, end) if FAINT_SECONDS[0] <= end - start <= FAINT_SECONDS[1] else None
+
+
+def _higher_hand_depth(landmarks: Landmarks) -> np.ndarray:
+    depths = landmarks.normalized().hands[..., 1].mean(axis=2)
+    return np.fmin.reduce(depths, axis=1, initial=RAISED_DEPTH)
 
 
 def _travel(landmarks: Landmarks) -> float:

@@ -32,6 +32,16 @@ def signer(word=0, seed=0, before=0.5, after=0.5, seconds=1.0, fps=15):
     return Landmarks(times, points)
 
 
+def stirring(seconds=1.5, reach=0.01, height=0.4):
+    """A figure whose raised hand is there from the start, and hardly leaves its place."""
+    landmarks = signer(before=0, after=0, seconds=seconds)
+    hand = landmarks.points[0, parts.RIGHT_HAND].copy()
+    hand[:, 1] += height - hand[:, 1].mean()
+    landmarks.points[:, parts.RIGHT_HAND] = hand
+    landmarks.points[:, parts.RIGHT_HAND, 0] += reach * np.sin(4 * landmarks.times)[:, None]
+    return landmarks
+
+
 def write_landmark_dataset(folder, words=4, train=6, validation=2, names=None):
     names = names or [f"word {index}" for index in range(words)]
     (folder / "data").mkdir(parents=True)

@@ -15,9 +15,9 @@ from signscribe.landmarks import Landmarks
 from signscribe.models.landmark_features import hand_features, right_lead
 from signscribe.models.landmarks import LandmarkConfig, LandmarkModel
 from signscribe.processors import LandmarkProcessor
-from signscribe.span import signing_span
+from signscribe.span import faint_span, signing_span
 from tests.conftest import ROOT
-from tests.made_up import signer
+from tests.made_up import signer, stirring
 from trainers.landmark_augmentation import (
     add_idle_hand,
     augment,
@@ -58,6 +58,18 @@ def test_a_raised_hand_that_is_still_is_not_signing():
     landmarks = signer(before=0, after=0, seconds=3)
     jitter = np.random.default_rng(0).normal(0, 0.002, landmarks.points.shape)
     assert signing_span(Landmarks(landmarks.times, landmarks.points[:1] + jitter)) is None
+
+
+def test_a_high_hand_that_stirs_is_a_faint_sign():
+    assert signing_span(stirring()) is None
+    assert faint_span(stirring()) == pytest.approx((0, 1.5), abs=0.07)
+
+
+@pytest.mark.parametrize(
+    "change", [{"reach": 0.002}, {"height": 0.85}, {"seconds": 5}, {"seconds": 0.25, "reach": 0.03}]
+)
+def test_a_still_low_resting_or_fleeting_hand_is_no_faint_sign(change):
+    assert faint_span(stirring(**change)) is None
 
 
 def test_reaching_for_the_stop_button_is_left_out():

@@ -15,7 +15,7 @@ from signscribe.errors import SignscribeError
 from signscribe.recognizer import NO_SIGNING, NOBODY_IN_VIEW, Recognizer
 from signscribe.video import read_frames
 from signscribe.vocabulary import built_in_lists, select_words
-from tests.made_up import signer, write_video
+from tests.made_up import signer, stirring, write_video
 
 LABELS = ["milk", "thank you", "don't want", "Café"]
 
@@ -76,6 +76,19 @@ def test_a_person_who_keeps_still_gives_no_word(recognizer, wlasl_clips, tmp_pat
     noisy = image + np.random.default_rng(0).normal(0, 3, (50, *image.shape))
     result = recognizer(write_video(tmp_path / "still.mp4", noisy.clip(0, 255).astype(np.uint8)))
     assert (result.signs, result.reason) == ([], NO_SIGNING)
+
+
+@pytest.mark.parametrize(("word", "video_id"), [("color", "11773"), ("mother", "36936")])
+def test_a_clip_cut_to_a_small_sign_gets_its_word(recognizer, corpora, word, video_id):
+    result = recognizer(corpora / "wlasl" / "videos" / f"{video_id}.mp4", vocabulary="wlasl100")
+    assert result.signs[0].gloss == word
+
+
+def test_a_faint_movement_is_never_confident(recognizer, monkeypatch):
+    monkeypatch.setattr(Recognizer, "_is_confident", lambda *_: True)
+    clear, faint = (recognizer.recognize(Clip(None, x), [0, 1]) for x in (signer(), stirring()))
+    assert clear.confident
+    assert faint.signs and not faint.confident
 
 
 def test_json_lines_keep_their_order_and_go_on_after_a_failure(

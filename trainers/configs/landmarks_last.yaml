@@ -1,10 +1,9 @@
-# The shipped model's last run. Give the run of landmarks.yaml as --model_name_or_path.
+# The shipped model's last run. Give the run of landmarks_more.yaml as --model_name_or_path.
 train_on_validation: true
-num_train_epochs: 15
-per_device_train_batch_size: 256
-learning_rate: 2e-3
+num_train_epochs: 12
+learning_rate: 1.5e-3
 dropout: 0.3
-drop_path: 0.15
+drop_path: 0.2
 feature_dropout: 0.12
 logit_scale: 13
 label_smoothing_factor: 0.25

@@ -1,0 +1,13 @@
+# The shipped model's second run, under harder conditions. Give the first as --model_name_or_path.
+num_train_epochs: 50
+learning_rate: 3.5e-3
+dropout: 0.3
+drop_path: 0.2
+feature_dropout: 0.12
+logit_scale: 13
+label_smoothing_factor: 0.25
+augmentation: 1.25
+one_handed: 0.25
+eval_steps: 2000
+frequent_words: everyday
+count_prior: 0.5
