@@ -116,3 +116,10 @@ def test_networks_come_from_a_named_folder(tmp_path):
     assert download.network_files(cached)["hand_recrop"] == cached / "hand_recrop.tflite"
     with pytest.raises(ModelError, match=r"lacks the tracker's pose_detection\.tflite"):
         download.network_files(tmp_path)
+
+
+def test_a_hand_that_strays_to_the_elbow_is_found_again(recognizer, corpora):
+    """The sign is made beside the shoulder, with a bare arm."""
+    frames = read_frames(corpora / "wlasl" / "videos" / "42962.mp4", max_fps=15)
+    sign = track(frames, recognizer.networks).normalized().between(1.2, 2.4)
+    assert np.median(sign.hands[:, 1, :, 1].mean(axis=1)) < 0.2

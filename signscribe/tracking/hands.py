@@ -11,6 +11,7 @@ from signscribe.tracking.networks import Hand, Networks
 
 MIN_PRESENCE = 0.3  # low, because a fast hand is blurred
 MAX_REACH = 0.6  # shoulder widths between a hand's wrist and its arm's
+USUAL_REACH = 0.3  # the same; a hand that is further may be a patch of neck or elbow
 SETTLED = 0.2  # share of a crop's side that its hand may lie off centre
 SAME_HAND = 0.12  # share of a crop's side between the joints of one hand found twice
 
@@ -43,6 +44,27 @@ def find_hand_by_palm(
     return None
 
 
+def back_on_arm(
+    networks: Networks, image: np.ndarray, body: Body, pair: Pair, side: int
+) -> Hand | None:
+    """The followed hand, unless it has strayed from its arm and another lies there."""
+    hand = pair[side]
+    if hand is None or reach(hand, body, side) <= USUAL_REACH:
+        return hand
+    found = find_hand_on_arm(networks, image, body, side)
+    if (
+        found
+        and reach(found, body, side) <= USUAL_REACH
+        and not are_one_hand(found, pair[1 - side])
+    ):
+        return found
+    return hand
+
+
+def reach(hand: Hand, body: Body, side: int) -> float:
+    return math.dist(hand.joints[0, :2], body.wrist(side)) / body.width
+
+
 def are_one_hand(left: Hand | None, right: Hand | None) -> bool:
     if left is None or right is None:
         return False
@@ -53,18 +75,16 @@ def are_one_hand(left: Hand | None, right: Hand | None) -> bool:
 def assign_to_arms(hands: Pair, body: Body) -> Pair:
     """Give each hand to the arm that it fits. Doubles and other people's hands are dropped."""
 
-    def reach(hand: Hand, side: int) -> float:
-        return math.dist(hand.joints[0, :2], body.wrist(side)) / body.width
-
     def misfit(pair: Pair) -> float:
         return sum(
-            reach(hand, side) + 0.3 * abs(hand.rightness - side)
+            reach(hand, body, side) + 0.3 * abs(hand.rightness - side)
             for side, hand in enumerate(pair)
             if hand
         )
 
     left, right = (
-        hand if hand and min(reach(hand, 0), reach(hand, 1)) < MAX_REACH else None for hand in hands
+        hand if hand and min(reach(hand, body, 0), reach(hand, body, 1)) < MAX_REACH else None
+        for hand in hands
     )
     options: list[Pair] = (
         [[left, None], [None, right]]

@@ -138,6 +138,8 @@ class Tracker:
 
     def _find_missing_hands(self, image: np.ndarray, body: Body) -> None:
         pair = hands.assign_to_arms(self._hands, body)
+        for side in (0, 1):
+            pair[side] = hands.back_on_arm(self._networks, image, body, pair, side)
 
         def find(side: int) -> Hand | None:
             hand, other = hands.find_hand_on_arm(self._networks, image, body, side), pair[1 - side]
