@@ -59,6 +59,19 @@ def recognizer():
     return Recognizer.from_pretrained()
 
 
+@pytest.fixture(scope="module")
+def one_thread():
+    """Threads change the order of sums, and optimizers enlarge such rounding."""
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OMP_NUM_THREADS", "1")
+        yield
+    torch.set_num_threads(threads)
+
+
 @pytest.fixture
 def two_processes():
     """A function that runs a script under `accelerate launch`, as two CPU processes."""

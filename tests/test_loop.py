@@ -29,6 +29,8 @@ SETTINGS = {
     "report_to": "none",
 }
 
+pytestmark = pytest.mark.usefixtures("one_thread")
+
 
 class Quiet(LandmarkRecipe):
     def finish(self, folder):
@@ -133,7 +135,10 @@ def test_two_processes_equal_one_that_accumulates(finished, tmp_path, two_proces
     flags = ["--config", config, "--dataset", options.dataset, "--output_dir", options.output_dir]
     two_processes("trainers/landmarks.py", *flags)
     ours, theirs = last_weights(options), last_weights(finished[0])
-    torch.testing.assert_close(ours["words.weight"], theirs["words.weight"], atol=2e-3, rtol=0)
+    # A batch norm's statistics are the first process's alone.
+    learned = [name for name in ours if name.endswith(("weight", "bias"))]
+    assert "words.weight" in learned
+    assert [name for name in learned if not torch.equal(ours[name], theirs[name])] == []
 
 
 def test_flags_win_over_a_config_file_as_people_save_it(tmp_path):

@@ -39,16 +39,7 @@ SHORT = {
     "dataloader_num_workers": 0,
 }
 
-
-@pytest.fixture(scope="module", autouse=True)
-def one_thread():
-    """Threads change the order of sums, and RMSprop enlarges such rounding in small gradients."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OMP_NUM_THREADS", "1")
-        yield
-    torch.set_num_threads(threads)
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 
 @pytest.fixture(scope="module")
