@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from datasets import Features, Value
 
@@ -22,10 +21,10 @@ from signscribe.errors import SignscribeError
 from signscribe.files import replacing
 from signscribe.tracking import Networks
 
-Options = TypeVar("Options", bound=BuildOptions)
 
-
-def build(read_corpus: Callable[[Options], Corpus], options: Options) -> None:
+def build[Options: BuildOptions](
+    read_corpus: Callable[[Options], Corpus], options: Options
+) -> None:
     """The same call takes a stopped build up again, and repeats a push that failed."""
     writer = DatasetWriter(options)
     clips_dir = options.clips_dir if isinstance(options, WordOptions) else None

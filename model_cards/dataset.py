@@ -48,7 +48,7 @@ def facts_of(dataset: str) -> DatasetFacts:
     name = Path(dataset).resolve().name if local else dataset
     try:
         card = DatasetCard.load(Path(dataset) / "README.md" if local else dataset, "dataset")
-    except (OSError, ValueError, yaml.YAMLError):
+    except OSError, ValueError, yaml.YAMLError:
         return DatasetFacts(name)  # a dataset need not have a card
     credits = [credit for credit in CORPORA if credit.name in (card.data.get("tags") or ())]
     return DatasetFacts(card.data.get("pretty_name") or name, credits)

@@ -2,15 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import jinja2
 from huggingface_hub import CardData, RepoCard
 
 TEMPLATES = Path(__file__).parent / "templates"
 MARKUP = re.compile(r"[&<>\\`*\[\]|#!$~{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
-
-Card = TypeVar("Card", bound=RepoCard)
 
 
 class Markdown(str):
@@ -24,7 +22,9 @@ def as_text(value: Any) -> str:
     return MARKUP.sub(lambda match: f"&#{ord(match[0])};", re.sub(r"\s+", " ", str(value)))
 
 
-def render(kind: type[Card], template: str, metadata: CardData, **values: Any) -> Card:
+def render[Card: RepoCard](
+    kind: type[Card], template: str, metadata: CardData, **values: Any
+) -> Card:
     """Every value is escaped, unless the template passes it through `markdown`."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),

@@ -15,7 +15,7 @@ from model_cards.rendering import render
 from signscribe.errors import SignscribeError
 from signscribe.options import option, required, run
 
-PYTHON_VERSION = "3.11"
+PYTHON_VERSION = "3.14"
 PACKAGE = Path(signscribe.__file__).parent
 UNWANTED = shutil.ignore_patterns("__pycache__", ".*")
 

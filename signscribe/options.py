@@ -5,14 +5,12 @@ import dataclasses
 import difflib
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 
 from signscribe.errors import SignscribeError, plain_errors
 from signscribe.files import read_text
-
-Options = TypeVar("Options")
 
 
 def option(default: Any, help: str) -> Any:
@@ -24,7 +22,9 @@ def required(help: str) -> Any:
     return dataclasses.field(metadata={"help": help})
 
 
-def parse_options(kind: type[Options], arguments: Sequence[str], about: str = "") -> Options:
+def parse_options[Options](
+    kind: type[Options], arguments: Sequence[str], about: str = ""
+) -> Options:
     """Flags win over the YAML or JSON file that `--config` names."""
     from transformers import HfArgumentParser  # slow, and worker processes never need it
 
@@ -36,7 +36,7 @@ def parse_options(kind: type[Options], arguments: Sequence[str], about: str = ""
     return kind(**{name: parsed[name] for name in _names(kind)})
 
 
-def run(main: Callable[[Options], object], kind: type[Options]) -> None:
+def run[Options](main: Callable[[Options], object], kind: type[Options]) -> None:
     """The whole of a script's `__main__` block."""
     with plain_errors():
         main(parse_options(kind, sys.argv[1:], sys.modules[main.__module__].__doc__ or ""))

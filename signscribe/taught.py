@@ -44,7 +44,7 @@ class TaughtSigns:
         sign = sign[:: -(-len(sign) // MAX_EXAMPLE_FRAMES)]
         return self._adding(name, Landmarks(sign.times - sign.times[0], sign.points))
 
-    def merged(self, other: "TaughtSigns") -> Self:
+    def merged(self, other: TaughtSigns) -> Self:
         """Both sets. A sign in both keeps its newest recordings, taking `other`'s to be newer."""
         examples = dict(self.examples)
         for name, recordings in other.examples.items():

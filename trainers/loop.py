@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from typing import TypeVar
 
 import torch
 import transformers
@@ -18,10 +17,10 @@ from trainers.recipe import Batch, Recipe
 from trainers.run_folder import Progress, RunFolder
 from trainers.uploads import Uploads
 
-Options = TypeVar("Options", bound=TrainingOptions)
 
-
-def train(make_recipe: Callable[[Options, Accelerator], Recipe], options: Options) -> Progress:
+def train[Options: TrainingOptions](
+    make_recipe: Callable[[Options, Accelerator], Recipe], options: Options
+) -> Progress:
     """Train, leaving the best model in `output_dir`. The same call takes a stopped run up again."""
     transformers.logging.disable_progress_bar()
     distribution = DistributedDataParallelKwargs()

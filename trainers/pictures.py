@@ -73,7 +73,7 @@ class PictureRecipe(WordRecipe):
             targets["hands"] = teaching.hand_targets(points)
         if self._meanings is not None:
             targets["meaning"] = self._meanings[rows]
-        clips = torch.stack(list(map(self.augmentation, pictures, mirrored)))
+        clips = torch.stack(list(map(self.augmentation, pictures, mirrored, strict=True)))
         return {"clips": clips, "targets": targets}
 
     def loss(self, model: nn.Module, batch: Batch) -> torch.Tensor:

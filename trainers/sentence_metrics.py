@@ -42,7 +42,7 @@ class Overlap(TextMetric):
         control = [bleu.corpus_score(_shuffled(texts, n), None).score for n in range(SHUFFLES)]
         return {
             "clips": len(texts),
-            "accuracy": float(np.mean(list(map(is_exact, texts, truths)))),
+            "accuracy": float(np.mean(list(map(is_exact, texts, truths, strict=True)))),
             "bleu": bleu.corpus_score(texts, None).score,
             "shuffled_bleu": float(np.mean(control)),
             "bleu_signature": str(bleu.get_signature()),
@@ -77,5 +77,5 @@ class Similarity(TextMetric):
 def _shuffled(texts: list[str], seed: int) -> list[str]:
     """As if the videos were shuffled: no reference keeps the text of its own video."""
     order = np.random.default_rng(seed).permutation(len(texts))
-    moved = dict(zip(order, np.roll(order, 1), strict=True))
+    moved = dict(zip(order.tolist(), np.roll(order, 1), strict=True))
     return [texts[moved[row]] for row in range(len(texts))]

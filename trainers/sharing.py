@@ -1,15 +1,12 @@
 """Work on a dataset's rows, shared among the processes."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from accelerate import PartialState
 from accelerate.utils import gather_object
 
-Result = TypeVar("Result")
 
-
-def share_rows(work: Callable[[range], Iterable[Result]], count: int) -> list[Result]:
+def share_rows[Result](work: Callable[[range], Iterable[Result]], count: int) -> list[Result]:
     """`work` gives a result for each of its rows, and every process gets all of them in order.
 
     Accelerate's own splitting repeats a row when there are too few. Here each counts once.

@@ -51,7 +51,7 @@ class Processor(ABC):
         (Path(folder) / PROCESSOR_FILE).write_text(settings + "\n")
 
     @classmethod
-    def from_pretrained(cls, name: str | os.PathLike[str], **_: Any) -> "Processor":
+    def from_pretrained(cls, name: str | os.PathLike[str], **_: Any) -> Processor:
         """The processor that was saved with a checkpoint, of whichever class."""
         settings = read_json(resolve(name) / PROCESSOR_FILE)
         try:

@@ -62,7 +62,7 @@ class Body:
     def raises_hand(self, side: int, image: np.ndarray) -> bool:
         return self.shows_hand(side, image) and self.depth(self.points[19 + side]) < RAISED_DEPTH
 
-    def is_same_person(self, other: "Body") -> bool:
+    def is_same_person(self, other: Body) -> bool:
         return math.dist(self.neck, other.neck) < self.width / 2
 
 

@@ -38,7 +38,7 @@ class Crop:
         cos, sin = math.cos(self.angle), math.sin(self.angle)
         return np.array([[cos, sin], [-sin, cos]])
 
-    def adjusted(self, scale: float, shift: float) -> "Crop":
+    def adjusted(self, scale: float, shift: float) -> Crop:
         return Crop(self.center + self.axes[1] * shift * self.side, self.side * scale, self.angle)
 
     def cut(self, image: np.ndarray, size: int, border: int = cv2.BORDER_CONSTANT) -> np.ndarray:

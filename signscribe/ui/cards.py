@@ -15,7 +15,7 @@ def build(settings: Settings) -> None:
     def card(title: str) -> str:
         try:
             text = (settings.models[title].encoder.folder / "README.md").read_text("utf-8")
-        except (OSError, UnicodeDecodeError, SignscribeError):
+        except OSError, UnicodeDecodeError, SignscribeError:
             return "This model has no card."
         # A card comes from outside: it may neither load a picture nor bring its own HTML.
         return re.sub(r"<(?=[A-Za-z/!?])", "<\u200b", IMAGE.sub("", METADATA.sub("", text)))

@@ -63,7 +63,7 @@ def _refusal(body: bytes) -> PlainTextResponse | None:
     paths: list[Any] = []
     try:
         json.loads(body or b"{}", object_hook=lambda fields: paths.append(fields.get("path")))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return PlainTextResponse("The request is not JSON", 400)
     if any(map(is_http_url_like, paths)):
         return PlainTextResponse("This app reads uploaded files only, and fetches no URL", 403)
