@@ -12,6 +12,7 @@ from signscribe.errors import SignscribeError, plain_errors
 from signscribe.options import parse_options
 from tests.killing import survives_kills, trained_files
 from tests.made_up import write_landmark_dataset
+from tests.workers import assert_workers_agree
 from trainers import boundaries, landmarks
 from trainers.boundaries import BoundaryOptions
 from trainers.landmarks import LandmarkOptions, LandmarkRecipe
@@ -72,6 +73,10 @@ def test_a_resumed_run_equals_an_uninterrupted_one(finished, tmp_path, workers):
     assert [path.name for path in tmp_path.glob("checkpoint-*")] == ["checkpoint-8"]
     assert train(Quiet, dataclasses.replace(options, dataloader_num_workers=workers)) == finished[1]
     torch.testing.assert_close(last_weights(options), last_weights(finished[0]), rtol=0, atol=0)
+
+
+def test_a_worker_process_loads_the_same_batches(finished):
+    assert_workers_agree(LandmarkRecipe(finished[0], Accelerator()))
 
 
 def test_a_killed_run_ends_the_same(finished, tmp_path):

@@ -20,6 +20,7 @@ from tests.conftest import ROOT
 from tests.killing import survives_kills, trained_files
 from tests.made_up import signer
 from tests.made_up_pictures import drawn, stock_videomae, video_row, word_row, write_words
+from tests.workers import assert_workers_agree
 from trainers.loop import train
 from trainers.movinet import MoViNetOptions, MoViNetRecipe
 from trainers.videomae import VideoMAEOptions, VideoMAERecipe
@@ -113,6 +114,11 @@ def test_a_run_ends_with_a_report_and_a_card(kind, finished):
     assert report["metrics"]["clips"] == 3
     assert f"| validation | 3 | top-1 accuracy | {report['metrics']['top1']:.4g} |" in card
     assert "children" in card
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_worker_process_loads_the_same_batches(kind, recipe):
+    assert_workers_agree(recipe(kind))
 
 
 def test_the_output_is_a_stock_videomae(finished):

@@ -57,6 +57,8 @@ class Batches(Dataset[Batch]):
             batch_size=None,
             sampler=numbers,
             num_workers=options.dataloader_num_workers,
+            # The default, a fork server, keeps its workers running after a killed run.
+            multiprocessing_context="spawn" if options.dataloader_num_workers else None,
             pin_memory=state.device.type == "cuda",
         )
         for number, batch in zip(numbers, loader, strict=True):

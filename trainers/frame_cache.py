@@ -1,6 +1,5 @@
 """Each clip's pictures, decoded and cropped once and kept as JPEGs, and the choice among them."""
 
-import functools
 import hashlib
 import math
 from pathlib import Path
@@ -36,7 +35,7 @@ class FrameCache:
         # Every stride-th stored frame is one that the processor itself would take.
         self._stride = math.ceil((STORED_FRAMES - 1) / max(gaps, 1))
         self._count = gaps * self._stride + 1
-        self._path = functools.cache(self._stored)
+        self._paths: dict[int, Path] = {}
 
     def even(self, row: int) -> Sample:
         return self._read(row, np.arange(0, self._count, self._stride))
@@ -50,7 +49,9 @@ class FrameCache:
         return self._read(row, places.astype(int).clip(max=self._count - 1))
 
     def _read(self, row: int, frames: np.ndarray) -> Sample:
-        with safetensors.safe_open(self._path(int(row)), "numpy") as stored:
+        if row not in self._paths:
+            self._paths[row] = self._stored(row)
+        with safetensors.safe_open(self._paths[row], "numpy") as stored:
             jpegs = [stored.get_tensor(str(frame)) for frame in frames]
             tracked = "points" in stored.keys()  # noqa: SIM118 (it is no dict)
             points = stored.get_tensor("points")[frames] if tracked else None

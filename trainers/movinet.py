@@ -46,6 +46,7 @@ class MoViNetOptions(PictureOptions):
 class MoViNetRecipe(PictureRecipe):
     options: MoViNetOptions
     encoder: MoViNetModel
+    model_parts = (*PictureRecipe.model_parts, "_frozen")
 
     def __init__(self, options: MoViNetOptions, accelerator: Accelerator) -> None:
         with accelerator.main_process_first():

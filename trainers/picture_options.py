@@ -1,7 +1,6 @@
 """The options that the two picture encoders share."""
 
 import dataclasses
-import multiprocessing
 import os
 from typing import Any, Literal
 
@@ -11,8 +10,7 @@ from signscribe.processors import PictureProcessor
 from trainers.options import TrainingOptions
 
 # Workers share the recipe by forking. Where processes start afresh, loading stays in the main one.
-FORKS = multiprocessing.get_all_start_methods()[0] == "fork"
-WORKERS = min(8, (os.cpu_count() or 1) // 3) if FORKS else 0
+WORKERS = min(8, (os.cpu_count() or 1) // 3)
 
 SHARES = ("horizontal_flip", "autocontrast", "inversion", "grayscale", "label_smoothing_factor")
 STRENGTHS = ("rotation", "shift", "elastic_alpha", "distortion", "color_jitter", "mixup_alpha")

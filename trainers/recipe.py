@@ -23,9 +23,15 @@ class Recipe(ABC):
     train_size: int
     best_metric: str  # the key of `validate` whose highest value chooses the model
     freezes_layers = False  # whether some parameters get no gradient on some steps
+    # Attributes that worker processes do without: they are large, and some cannot be pickled.
+    model_parts: tuple[str, ...] = ("model", "encoder", "accelerator")
 
     def __init__(self, options: TrainingOptions, accelerator: Accelerator) -> None:
         self.options, self.accelerator = options, accelerator
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What worker processes are sent. They call only `order` and `batch`."""
+        return {name: value for name, value in vars(self).items() if name not in self.model_parts}
 
     def order(self, random: np.random.Generator, batch_size: int) -> np.ndarray:
         """One epoch's training rows, in the order in which they fill the batches."""

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import sacrebleu
 import torch
+from accelerate import Accelerator
 from safetensors.torch import load_file
 
 from signscribe import Translator
@@ -27,6 +28,7 @@ from tests.made_up_pictures import (
     write_words,
 )
 from tests.translation.conftest import QUICK, embedded, trained, write_t5
+from tests.workers import assert_workers_agree
 from trainers import data_curve, embed, translator
 from trainers.report import write_report
 from trainers.report_options import ReportOptions
@@ -96,6 +98,10 @@ def test_two_processes_train_as_one_that_accumulates(short_run, tmp_path, two_pr
     torch.testing.assert_close(last_adapter(options), last_adapter(short_run), atol=1e-3, rtol=0)
     report = json.loads((tmp_path / "two" / "report-validation.json").read_text())
     assert report["metrics"]["clips"] == 3
+
+
+def test_a_worker_process_loads_the_same_batches(short_run):
+    assert_workers_agree(translator.TranslatorRecipe(short_run, Accelerator()))
 
 
 def test_killed_training_resumes_to_the_same_weights(short_run, tmp_path):
