@@ -10,7 +10,7 @@ from signscribe.landmarks import Landmarks
 from signscribe.tracking import TRACKING_FPS, Networks, track
 from signscribe.video import read_frames
 
-TRACKER_VERSION = 1  # raise it when the tracker's output changes enough to retrain on
+TRACKER_VERSION = 2  # raise it when the tracker's output changes enough to retrain on
 
 
 def cached_landmarks(video: bytes, tracker: str | None = None) -> Landmarks:

@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 from benchmarks.tracker_agreement import compare
 from signscribe.errors import ModelError
 from signscribe.tracking import Networks, download, geometry, track
+from signscribe.tracking.exposure import with_full_contrast
 from signscribe.tracking.geometry import Crop
 from signscribe.tracking.shots import CutDetector
 from signscribe.video import Frame, read_frames
+from trainers.conditions import CONDITIONS
 
 
 @given(st.floats(-3.1, 3.1), st.floats(60, 120), st.integers(90, 110), st.integers(60, 80))
@@ -32,6 +34,20 @@ def test_a_body_crop_puts_the_head_on_top(angle):
     crown = hips + 20 * np.array([np.cos(angle), np.sin(angle)])
     crop = geometry.body_crop(hips, crown)
     assert crop.to_picture(np.array([50, 10]), 100) == pytest.approx(crown)
+
+
+@given(st.integers(0, 140), st.integers(40, 110))
+def test_a_dull_crop_is_spread_and_keeps_its_order(darkest, span):
+    cut = np.linspace(darkest, darkest + span, 224).astype(np.uint8).repeat(3 * 224)
+    spread = with_full_contrast(cut.reshape(224, 224, 3)).ravel().astype(int)
+    assert spread[0] <= 20 and spread[-1] >= 219
+    assert (np.diff(spread) >= 0).all()
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 255), (60, 190), (0, 0), (255, 255)])
+def test_a_well_lit_or_blank_crop_is_left_alone(low, high):
+    cut = np.random.default_rng(0).integers(low, high, (224, 224, 3), np.uint8, endpoint=True)
+    np.testing.assert_array_equal(with_full_contrast(cut), cut)
 
 
 def test_anchors_match_the_detectors():
@@ -123,3 +139,12 @@ def test_a_hand_that_strays_to_the_elbow_is_found_again(recognizer, corpora):
     frames = read_frames(corpora / "wlasl" / "videos" / "42962.mp4", max_fps=15)
     sign = track(frames, recognizer.networks).normalized().between(1.2, 2.4)
     assert np.median(sign.hands[:, 1, :, 1].mean(axis=1)) < 0.2
+
+
+def test_dim_light_loses_few_hands(recognizer, corpora):
+    video = corpora / "wlasl" / "videos" / "41031.mp4"
+    lit, dim = (
+        track(CONDITIONS[light].frames(video, 15), recognizer.networks).hands_raised.sum()
+        for light in ("unchanged", "dim")
+    )
+    assert dim >= 0.75 * lit > 24

@@ -9,7 +9,6 @@ from signscribe.options import option
 from signscribe.processors import PictureProcessor
 from trainers.options import TrainingOptions
 
-# Workers share the recipe by forking. Where processes start afresh, loading stays in the main one.
 WORKERS = min(8, (os.cpu_count() or 1) // 3)
 
 SHARES = ("horizontal_flip", "autocontrast", "inversion", "grayscale", "label_smoothing_factor")

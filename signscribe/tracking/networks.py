@@ -13,6 +13,7 @@ from ai_edge_litert.interpreter import Interpreter
 from signscribe.errors import ModelError
 from signscribe.tracking import geometry
 from signscribe.tracking.download import network_files
+from signscribe.tracking.exposure import with_full_contrast
 from signscribe.tracking.geometry import Crop
 from signscribe.tracking.pruning import keep_outputs
 
@@ -51,7 +52,7 @@ class Network:
             interpreter = self._idle.get_nowait()
         except queue.Empty:
             interpreter = self._load()
-        pixels = crop.cut(image, self.size, border).astype(np.float32)
+        pixels = with_full_contrast(crop.cut(image, self.size, border)).astype(np.float32)
         pixels *= (1 - self._low) / 255
         if self._low:
             pixels += self._low
