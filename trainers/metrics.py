@@ -40,7 +40,7 @@ class WordScores(evaluate.Metric):
         first = [ranked[0] if ranked else NO_ANSWER for ranked in predictions]
         words = sorted(set(references))
         *shares, clips = precision_recall_fscore_support(
-            references, first, labels=words, zero_division=0
+            references, first, labels=words, average=None, zero_division=0
         )
         columns = dict(zip(("precision", "recall", "f1"), shares, strict=True))
         by_word = {
