@@ -6,8 +6,10 @@ BIN := .venv/bin
 demo: .venv/.app
 	$(BIN)/signscribe app --open
 
+# The app's tests follow a camera in real time, so they have the machine to themselves.
 test: .venv/.dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore tests/app --numprocesses 2 --dist loadfile
+	$(BIN)/pytest tests/app
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
